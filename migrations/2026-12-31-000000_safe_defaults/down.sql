@@ -1,4 +1,4 @@
-DROP TABLE deleted_usernames;
+DROP TABLE former_keys;
 
 DROP FUNCTION current_epoch;
 DROP TABLE epoch;

@@ -122,10 +122,12 @@ UPDATE guilds SET rank_keys = ARRAY(
     ORDER BY 1
 ) WHERE edition > 0;
 
--- So that an old roster does not bring a deleted hunter back. Deleting a hunter's rows here forgets their username.
-CREATE TABLE deleted_usernames (
+-- The keys that a deletion or a rename has freed, so that an old spreadsheet does not create their owners again.
+CREATE TABLE former_keys (
     guild_id bigint NOT NULL REFERENCES guilds,
-    hunter_id bigint NOT NULL,
-    username_key text COLLATE "C" NOT NULL,
-    PRIMARY KEY (username_key, guild_id, hunter_id)
+    -- A hunter, a quest or an item, by the kind. It may be deleted.
+    owner_id bigint NOT NULL,
+    kind text COLLATE "C" NOT NULL,
+    key text COLLATE "C" NOT NULL,
+    PRIMARY KEY (key, guild_id, kind, owner_id)
 );

@@ -4,7 +4,7 @@ BEGIN
 END $$;
 DROP TABLE erasures;
 ALTER TABLE items DROP created_at;
-ALTER TABLE deleted_usernames DROP player_id;
+ALTER TABLE former_keys DROP player_id;
 ALTER TABLE users DROP suspended, DROP suspended_with_player;
 
 DELETE FROM event_readers USING events

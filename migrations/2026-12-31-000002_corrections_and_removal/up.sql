@@ -175,8 +175,8 @@ ALTER TABLE users
     -- A character who is suspended only because their player is, and who returns with them.
     ADD suspended_with_player boolean NOT NULL DEFAULT false;
 
--- Whose character the hunter was, so that erasing the player reaches them.
-ALTER TABLE deleted_usernames ADD player_id bigint;
+-- Whose character a deleted hunter was, so that erasing the player reaches them.
+ALTER TABLE former_keys ADD player_id bigint;
 
 -- An erasure leaves alone the name of an item that is older than the hunter's. Null for those of earlier releases.
 ALTER TABLE items ADD created_at timestamptz;

@@ -1,8 +1,8 @@
 //! Resolving the items that a cell such as `Rope*2; Torch` names.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::{cells::list, problem::excerpt};
+use super::{cells::list, former::FormerItems, problem::excerpt};
 use crate::domain::{
     economy::item::{Item, ItemQuantity, MAX_QUANTITY, NamedItemQuantity},
     types::{
@@ -19,14 +19,23 @@ pub struct ItemLinks {
     by_name: HashMap<String, ItemId>,
     by_external_id: HashMap<String, ItemId>,
     by_name_key: HashMap<String, ItemId>,
+    /// Only of items that still exist.
+    former: FormerItems,
 }
 
 impl ItemLinks {
-    pub fn new<'a>(items: impl IntoIterator<Item = &'a Item>) -> Self {
+    pub fn new<'a>(items: impl IntoIterator<Item = &'a Item>, former: &FormerItems) -> Self {
         let mut links = Self::default();
         for item in items {
             links.add(item.id, Some(&item.info.name), item.info.external_id.as_ref());
         }
+        let present: HashSet<_> = links.by_name.values().copied().collect();
+        let of_present =
+            |keys: &HashMap<String, ItemId>| keys.clone().into_iter().filter(|(_, id)| present.contains(id)).collect();
+        links.former = FormerItems {
+            by_name_key: of_present(&former.by_name_key),
+            by_external_id: of_present(&former.by_external_id),
+        };
         links
     }
 
@@ -36,16 +45,26 @@ impl ItemLinks {
         self.by_name_key.extend(name.map(|name| (identity(name.as_str()), id)));
     }
 
+    /// What an item is called now comes before what another was called.
+    fn find(&self, name: &str) -> Option<ItemId> {
+        let key = || Some(identity(Name::parse(name).ok()?.as_str()));
+        let found = (self.by_name.get(name))
+            .or_else(|| self.by_external_id.get(name))
+            .or_else(|| self.by_name_key.get(&key()?))
+            .or_else(|| self.former.by_external_id.get(name))
+            .or_else(|| self.former.by_name_key.get(&key()?));
+        found.copied()
+    }
+
     /// `advice` ends the message about an unknown item.
     pub fn stacks(&self, text: &str, advice: &str) -> Result<Vec<ItemQuantity>, String> {
         let names = |name: &str, fault: &str| format!("names \"{}\", which {fault}", excerpt(name));
         let stack = |(name, quantity): &(String, i64)| {
-            let by_key = || self.by_name_key.get(&identity(Name::parse(name).ok()?.as_str()));
-            let item = self.by_name.get(name).or_else(|| self.by_external_id.get(name)).or_else(by_key);
+            let item = self.find(name);
             let unknown = || names(name, &format!("is no item's name or external_id: {advice}"));
             let quantity =
                 within(*quantity, 1, MAX_QUANTITY).map_err(|cause| format!("has a quantity that {cause}"))?;
-            Ok(ItemQuantity { item: *item.ok_or_else(unknown)?, quantity })
+            Ok(ItemQuantity { item: item.ok_or_else(unknown)?, quantity })
         };
         let entries = list::counted(text)?;
         let stacks = entries.iter().map(stack).collect::<Result<Vec<_>, String>>()?;

@@ -8,6 +8,7 @@ use super::{
     Layout, Problem, Problems, Row, Table,
     cells::list,
     column::Holds,
+    former::{self, DeletedRows, FormerItems},
     item_links::{self, ItemLinks},
     listings::{self, PRICE_ITEMS},
     progress::KnownProgress,
@@ -126,11 +127,13 @@ impl ItemLine<'_> {
     }
 }
 
-/// The lines that change something, in file order. `known` has the items that the sheet mentions.
+/// The lines that change something, in file order. `known` has the items that the sheet mentions, also by a
+/// former key.
 pub fn plan<'k>(
     table: &Table,
     known: &'k [ItemWithListings],
-    progress: KnownProgress,
+    former: &FormerItems,
+    (progress, deleted): (KnownProgress, DeletedRows),
     rules: &Rules,
     report: &mut SheetReport,
 ) -> Result<Vec<ItemLine<'k>>, Problems> {
@@ -144,8 +147,11 @@ pub fn plan<'k>(
     }
 
     let before = |row: &Row| with_id(row).or_else(|| by_name.get(&name_key(row)?).copied());
-    let mut links = ItemLinks::new(known.iter().map(|it| &it.item));
-    for row in table.rows().take_while(|_| table.has_column(PRICE_ITEMS)) {
+    let former_item =
+        |row: &Row| former_item(row, former).filter(|_| deleted == DeletedRows::Skip && before(row).is_none());
+    let names: HashMap<_, _> = known.iter().map(|it| (it.item.id, &it.item.info.name)).collect();
+    let mut links = ItemLinks::new(known.iter().map(|it| &it.item), former);
+    for row in table.rows().take_while(|_| table.has_column(PRICE_ITEMS)).filter(|row| former_item(row).is_none()) {
         links.add(id_of(&row, before(&row)), row.key("name").as_ref(), row.key("external_id").as_ref());
     }
 
@@ -157,6 +163,9 @@ pub fn plan<'k>(
             && let Some(first) = first_rows.insert(id, row.number())
         {
             row.reject("external_id", format!("is already in row {first}"));
+        } else if let Some((field, id)) = former_item(&row) {
+            former::warn_skipped(&row, field, row.peek("name").or(row.peek(field)).unwrap_or_default(), names.get(&id));
+            report.ignored_rows += 1;
         } else {
             lines.extend(line(&row, before(&row), &links, progress));
         }
@@ -165,6 +174,14 @@ pub fn plan<'k>(
     check_names(&lines, known, &mut problems);
     lines.retain(|line| note_change(line, rules, report));
     problems.or(lines)
+}
+
+/// The item that had the row's key, and that key's column. A new external id makes a new item, whatever its name.
+fn former_item(row: &Row, former: &FormerItems) -> Option<(&'static str, ItemId)> {
+    match row.key::<ExternalId>("external_id") {
+        Some(id) => Some(("external_id", *former.by_external_id.get(id.as_str())?)),
+        None => Some(("name", *former.by_name_key.get(&name_key(row)?)?)),
+    }
 }
 
 fn line<'k>(

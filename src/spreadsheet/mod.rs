@@ -6,6 +6,7 @@ mod column;
 mod column_options;
 pub mod export;
 pub mod format;
+pub mod former;
 mod header;
 pub mod hunters;
 mod item_links;

@@ -32,7 +32,7 @@ fn read_as_each_kind(bytes: &[u8]) {
         drop(hunters::plan(&table, &Default::default(), Default::default(), &CLASSIC, &mut Default::default()));
     }
     if let Ok(table) = table(&content, &items::LAYOUT) {
-        drop(items::plan(&table, &[], Default::default(), &CLASSIC, &mut Default::default()));
+        drop(items::plan(&table, &[], &Default::default(), Default::default(), &CLASSIC, &mut Default::default()));
     }
     if let Ok(table) = table(&content, quests::layout(&CLASSIC)) {
         let links = quests::Links::default();

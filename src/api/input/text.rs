@@ -35,7 +35,8 @@ use crate::{
         quest::{Holding, Timing},
     },
     spreadsheet::{
-        hunters::{DeletedHunters, KnownMoney, MatchOn},
+        former::DeletedRows,
+        hunters::{KnownMoney, MatchOn},
         progress::KnownProgress,
     },
 };
@@ -119,7 +120,7 @@ words!(
     LimitPeriod,
     MatchOn,
     KnownMoney,
-    DeletedHunters,
+    DeletedRows,
     KnownProgress,
     LeaderboardOrder,
     Holding,

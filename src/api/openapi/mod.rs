@@ -25,7 +25,8 @@ use crate::{
         quest::{Holding, Timing},
     },
     spreadsheet::{
-        hunters::{DeletedHunters, KnownMoney, MatchOn},
+        former::DeletedRows,
+        hunters::{KnownMoney, MatchOn},
         progress::KnownProgress,
     },
 };
@@ -42,7 +43,7 @@ use crate::{
     MatchOn,
     KnownMoney,
     KnownProgress,
-    DeletedHunters
+    DeletedRows
 )))]
 struct Shared;
 

@@ -55,9 +55,11 @@ pub fn update(
     if_match: Precondition<Item>,
 ) -> Result<Item> {
     in_transaction(db, officer, |db| {
-        let mut item = lock(db, officer, id, if_match)?;
+        let before = lock(db, officer, id, if_match)?;
+        let mut item = before.clone();
         item.info.apply(changes);
         store::economy::item::update(db, officer.guild, &item)?;
+        store::spreadsheet::former_keys::remember_items(db, officer.guild, &[(&before, Some(&item.info))])?;
         emit(db, officer, Event::ItemUpdated((&item).into()))?;
         Ok(item)
     })
@@ -80,6 +82,7 @@ pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ItemId, if_match: Precond
             let detail = format!("The shop asks or gives this item for \"{name}\". Take it off that listing first.");
             return Err(Code::ItemInUse.because(detail).into());
         }
+        store::spreadsheet::former_keys::remember_items(db, officer.guild, &[(&item, None)])?;
         emit(db, officer, Event::ItemDeleted((&item).into()))
     })
 }

@@ -207,6 +207,12 @@ pub fn update(
             return Err(refusal.into());
         }
         store::quest::update(db, officer.guild, id, &quest.definition)?;
+        store::spreadsheet::former_keys::remember_quest(
+            db,
+            officer.guild,
+            &before,
+            Some(&quest.definition.external_id),
+        )?;
         apply_options(db, officer, Some(&before), &mut quest)?;
         let was_hidden = before.is_hidden();
         emit_edit(db, officer, before.definition, &quest)?;
@@ -229,6 +235,7 @@ pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, if_match: Precond
         options::check_not_required(db, officer, &quest)?;
         options::prepare_deletion(db, officer.guild, &quest)?;
         store::quest::delete(db, officer.guild, id)?;
+        store::spreadsheet::former_keys::remember_quest(db, officer.guild, &quest, None)?;
         match sign_ups {
             Some(sign_ups) => emit_all(db, officer, sign_ups.deleted()),
             None => emit_event(db, officer, &quest, Event::QuestDeleted),

@@ -56,6 +56,8 @@ pub fn import(
         return check_retiring(db, officer, &plan).map(|()| edits);
     }
     let new = store::spreadsheet::hunters::save(db, officer.guild, &plan)?;
+    open_purses(db, officer, &plan, &new)?;
+    store::spreadsheet::hunters::analyze(db, &plan)?;
     for line in plan.changed.iter().chain(&plan.new) {
         if let Some(link) = line.hunter.id(&new).zip(line.profile.discord_account()).filter(|it| !linked.contains(it)) {
             status::note_discord_set_by(db, officer, link.0, None, &line.profile)?;
@@ -67,7 +69,7 @@ pub fn import(
     plan.retiring.iter().try_for_each(|(hunter, _)| sign_up::withdraw(db, officer, *hunter))?;
     suspension::suspend_characters(db, officer)?;
     void_offers::close_void_party_offers(db, officer)?;
-    fill_purses(db, officer, &plan, &new)?;
+    set_purses(db, officer, &plan)?;
     Ok(edits)
 }
 
@@ -139,23 +141,27 @@ fn check_retiring(db: &mut Db, caller: &Caller, plan: &Plan) -> Result<()> {
     Ok(problems.or(())?)
 }
 
+fn open_purses(db: &mut Db, caller: &Caller, plan: &Plan, new: &[UserId]) -> Result<()> {
+    let actor = caller.actor(db, &[])?;
+    let purses = Vec::from_iter(
+        new.iter().zip(&plan.new).map(|(id, line)| (*id, &line.profile.name, line.purse.unwrap_or(Coppers(0)))),
+    );
+    Ok(purses
+        .chunks(BATCH)
+        .try_for_each(|purses| store::apply::opening::open_purses(db, caller.guild, &actor, purses))?)
+}
+
 /// A known purse is read again under its lock, so that it ends at the file's amount whatever was paid meanwhile.
-fn fill_purses(db: &mut Db, caller: &Caller, plan: &Plan, new: &[UserId]) -> Result<()> {
-    let lines = Vec::from_iter(plan.changed.iter().chain(&plan.new).filter(|line| line.purse.is_some()));
-    let held = store::spreadsheet::hunters::lock_purses(
-        db,
-        caller.guild,
-        &lines.iter().filter_map(|line| line.hunter.known()).collect(),
-    )?;
+fn set_purses(db: &mut Db, caller: &Caller, plan: &Plan) -> Result<()> {
+    let lines = Vec::from_iter(plan.changed.iter().filter(|line| line.purse.is_some()));
+    let hunters = lines.iter().filter_map(|line| line.hunter.known()).collect();
+    let held = store::spreadsheet::hunters::lock_purses(db, caller.guild, &hunters)?;
     let transfer = |line: &&HunterLine| {
-        let id = line.hunter.id(new)?;
-        let (kind, memo, held) = match held.get(&id) {
-            Some(held) => (TransferKind::Award, "Set by an import", held.0),
-            None => (TransferKind::Adjustment, "Opening balance", 0),
-        };
+        let id = line.hunter.known()?;
         let account = Account::Hunter { id, name: line.profile.name.clone() };
-        let change = line.purse?.0 - held;
-        (change != 0).then(|| Movement::with_the_world(kind, account, Coppers(change), memo))
+        let change = line.purse?.0 - held.get(&id)?.0;
+        (change != 0)
+            .then(|| Movement::with_the_world(TransferKind::Award, account, Coppers(change), "Set by an import"))
     };
     for lines in lines.chunks(BATCH) {
         commit_changes(

@@ -2,6 +2,7 @@
 
 mod export;
 mod hunters;
+mod items;
 mod quests;
 
 use encoding_rs::Encoding;
@@ -21,7 +22,7 @@ use crate::{
         event::{Event, HunterEdit, ImportEvent, ImportedQuest},
     },
     spreadsheet::{
-        self, Content, Defaults, Fit, Layout, Mapping, Outline, Problems, Rejection, Table, hunters::RowOptions, items,
+        self, Content, Defaults, Fit, Layout, Mapping, Outline, Problems, Rejection, Table, hunters::RowOptions,
         report::SheetReport,
     },
     store::{self, spreadsheet::lock_imports},
@@ -55,29 +56,13 @@ pub fn import_hunters(db: &mut Db, officer: &May<Roster>, import: &Import) -> Re
 
 pub fn import_quests(db: &mut Db, officer: &May<Quests>, import: &Import) -> Result<Summary> {
     run(db, officer, import, ("quests", spreadsheet::quests::layout(officer.rules())), &|db, table, report| {
-        quests::import(db, officer, table, import.dry_run, report)
-            .map(|quests| Imported { quests, ..Imported::default() })
+        quests::import(db, officer, table, import, report).map(|quests| Imported { quests, ..Imported::default() })
     })
 }
 
 pub fn import_items(db: &mut Db, officer: &May<Rewards>, import: &Import) -> Result<Summary> {
-    use store::spreadsheet::items::{find, lock, mentioned, save, with_listings};
-    run(db, officer, import, ("items", &items::LAYOUT), &|db, table, report| {
-        let ids = mentioned(db, officer.guild, &items::mentions(table))?;
-        if !import.dry_run {
-            lock(db, officer.guild, &ids)?;
-        }
-        let known = find(db, officer.guild, &ids)?;
-        let known = with_listings(db, officer.guild, known)?;
-        let lines = items::plan(table, &known, import.row_options.progress, officer.rules(), report)?;
-        let (now, _) = store::economy::shop::purchases::clock(db, officer.guild)?;
-        if lines.iter().any(|line| line.sale.is_some()) {
-            items::check_shop(&lines, &store::economy::shop::all(db, officer.guild)?, now)?;
-        }
-        if !import.dry_run {
-            save(db, officer.guild, &lines, now)?;
-        }
-        Ok(Imported::default())
+    run(db, officer, import, ("items", &spreadsheet::items::LAYOUT), &|db, table, report| {
+        items::import(db, officer, table, import, report).map(|()| Imported::default())
     })
 }
 

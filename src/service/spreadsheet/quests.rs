@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::Import;
 use crate::{
     domain::{
         error::Code,
@@ -24,13 +25,14 @@ use crate::{
     },
     spreadsheet::{
         Problem, Problems, Row, Table,
-        quests::{self, Links, Matches, QuestLine, REQUIRES, placeholder_id},
+        former::DeletedRows,
+        quests::{self, FormerQuests, Links, Matches, QuestLine, REQUIRES, placeholder_id},
         report::SheetReport,
     },
     store::{
         self,
         quest::{conditions, host},
-        spreadsheet::{BATCH, items, quests as stored},
+        spreadsheet::{BATCH, former_keys, items, quests as stored},
     },
 };
 
@@ -41,19 +43,15 @@ pub fn import(
     db: &mut Db,
     officer: &Caller,
     table: &Table,
-    dry_run: bool,
+    import: &Import,
     report: &mut SheetReport,
 ) -> Result<Vec<ImportedQuest>> {
+    let dry_run = import.dry_run;
     if !dry_run && quests::may_set_conditions(table) {
         // It comes before the quests in the lock order.
         conditions::lock(db, officer.guild)?;
     }
-    let mentions = quests::mentions(table);
-    let loot = items::mentioned(db, officer.guild, &mentions.of_items())?;
-    let loot = items::find(db, officer.guild, &loot)?;
-    let required = stored::ids_of(db, officer.guild, Vec::from_iter(&mentions.quests))?;
-    let hosts = host::by_username(db, officer.guild, &mentions.hosts, quests::GUILD_MASTER)?;
-    let links = Links::new(table, &mentions, &loot, required, hosts);
+    let links = load_links(db, officer, table, import.row_options.deleted)?;
     let mut matches = Matches::new(table);
     let titled = stored::titled(db, officer.guild, &std::mem::take(&mut matches.titles))?;
     for external_ids in titled.chunks(BATCH) {
@@ -81,6 +79,26 @@ pub fn import(
     }
     import.problems.or(())?;
     Ok(import.announced)
+}
+
+fn load_links(db: &mut Db, officer: &Caller, table: &Table, deleted: DeletedRows) -> Result<Links> {
+    let guild = officer.guild;
+    let mentions = quests::mentions(table);
+    let of_items = mentions.of_items();
+    let former_items = former_keys::items(db, guild, &of_items)?;
+    let mut loot = items::mentioned(db, guild, &of_items)?;
+    loot.extend(former_items.ids());
+    let loot = items::find(db, guild, &loot)?;
+    let required = stored::ids_of(db, guild, Vec::from_iter(&mentions.quests))?;
+    let hosts = host::by_username(db, guild, &mentions.hosts, quests::GUILD_MASTER)?;
+    let mut former = FormerQuests::new();
+    if deleted == DeletedRows::Skip {
+        let own = table.rows().filter_map(|row| quests::external_id(&row).map(String::from));
+        let owners = former_keys::quests(db, guild, &Vec::from_iter(own.chain(mentions.quests.iter().cloned())))?;
+        let present = stored::external_ids_of(db, guild, &owners.values().copied().collect())?;
+        former.extend(owners.into_iter().map(|(key, id)| (key, present.get(&id).map(|now| (id, now.clone())))));
+    }
+    Ok(Links::new(table, &mentions, (&loot, &former_items), (required, former), hosts))
 }
 
 /// Rejects each row that would exclude someone who has signed up for its session.

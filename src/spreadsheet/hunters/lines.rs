@@ -3,36 +3,37 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{
-    DeletedHunters, HunterLine, Known, KnownMoney, MatchOn, RowHunter, RowOptions, RowParty, characters::RowAccount,
-    directory::Directory, external_ids, id_in, parties::Parties, party_info::PartyInfos, party_of, username_in,
+    HunterLine, Known, KnownMoney, MatchOn, RowHunter, RowOptions, RowParty, characters::RowAccount,
+    directory::Directory, external_ids, id_in, parties::Parties, party_info::PartyInfos, party_of, profile_fields,
+    username_in,
 };
 use crate::{
     domain::{
         economy::money::{Coppers, MAX_BALANCE},
-        guild::rulebook::{FieldKind, Renown, Rules},
+        guild::rulebook::{Renown, Rules},
         people::{
-            character::{FieldChanges, username_from},
+            character::username_from,
             hunter::{Age, Hunter, HunterPower, Profile, ProfileChanges},
         },
         types::{
             ids::UserId,
             normalize::{identity, normalize_case},
-            text::{FieldText, Metadata, Name, Text, Username},
+            text::{Metadata, Name, Text, Username},
             value::Change,
         },
     },
     spreadsheet::{
         Row,
         cells::entry::Entry,
+        former::{self, DeletedRows},
         problem::option_hint,
-        profile,
         progress::{self, KnownProgress},
         report::WarningCode,
     },
 };
 
-/// The row has already noted what is wrong with its id.
-struct BadId;
+/// The row has already noted what is wrong with it.
+struct Rejected;
 
 /// The key by which duplicate rows are detected.
 #[derive(PartialEq, Eq, Hash)]
@@ -55,6 +56,7 @@ pub struct Reader<'k> {
     new_hunters: usize,
     master: Option<String>,
     deleted: &'k HashSet<String>,
+    renamed: &'k HashMap<String, UserId>,
     row_options: RowOptions,
     rules: Rules,
 }
@@ -73,6 +75,7 @@ impl<'k> Reader<'k> {
             new_hunters: 0,
             master: known.master.as_ref().map(|username| identity(username.as_str())),
             deleted: &known.deleted,
+            renamed: &known.renamed,
             row_options,
             rules: rules.clone(),
         }
@@ -91,9 +94,14 @@ impl<'k> Reader<'k> {
     /// For a row whose hunter was found by their player and their name.
     pub fn read_character(&mut self, row: &Row, RowAccount { username, player }: RowAccount) {
         let before = self.directory.find(&username);
-        let gone = player.iter().filter(|_| before.is_none()).chain([&username]).find(|name| self.stays_deleted(name));
+        let usernames = || player.iter().filter(|_| before.is_none()).chain([&username]);
+        let gone = usernames().find(|name| self.stays_deleted(name));
         if let Some(gone) = gone {
             return self.skip(row, gone);
+        }
+        let renamed = usernames().find_map(|old| Some((old, self.renamed_from(old)?)));
+        if let Some((old, hunter)) = renamed {
+            return reject_former(row, if row.has_column("player") { "player" } else { "username" }, old, hunter);
         }
         let key = identity(&username);
         if self.master.as_ref() == Some(&key) {
@@ -112,9 +120,7 @@ impl<'k> Reader<'k> {
     }
 
     fn skip(&mut self, row: &Row, deleted: &str) {
-        let hint = option_hint("deleted=recreate");
-        let message = format!("This row is not imported: {deleted} was deleted from this guild{hint}.");
-        row.warn(WarningCode::RowIgnored, "username", message);
+        former::warn_skipped(row, "username", deleted, None::<&str>);
         self.skipped += 1;
     }
 
@@ -125,7 +131,34 @@ impl<'k> Reader<'k> {
     }
 
     fn stays_deleted(&self, username: &str) -> bool {
-        self.row_options.deleted == DeletedHunters::Skip && self.was_deleted(username)
+        self.row_options.deleted == DeletedRows::Skip && self.was_deleted(username)
+    }
+
+    /// The hunter who had a username that nobody has now.
+    fn renamed_from(&self, username: &str) -> Option<&'k Hunter> {
+        if self.renamed.is_empty() || self.row_options.match_on == Some(MatchOn::Username) {
+            return None;
+        }
+        let hunter = self.by_id.get(self.renamed.get(&identity(username))?)?;
+        self.directory.find(username).is_none().then_some(*hunter)
+    }
+
+    /// A former username may be meant for someone new, so the row must have the hunter's id or name too.
+    fn by_username(&self, row: &Row) -> Result<Option<&'k Hunter>, Rejected> {
+        let Some(username) = username_in(row) else { return Ok(None) };
+        let Some(hunter) = self.renamed_from(&username) else { return Ok(self.directory.find(&username)) };
+        let Profile { name, username: now, .. } = &hunter.profile;
+        let has_name = row.key::<Name>("name").is_some_and(|said| identity(said.as_str()) == identity(name.as_str()));
+        let column = if row.has_column("username") { "username" } else { "name" };
+        if !has_name && id_in(row) != Some(hunter.id) {
+            reject_former(row, column, &username, hunter);
+            return Err(Rejected);
+        }
+        if column == "username" {
+            let message = format!("{name} has the username {now}, which is kept, though the file says {username}.");
+            row.warn(WarningCode::ProgressIgnored, column, message);
+        }
+        Ok(Some(hunter))
     }
 
     fn with_id_of(&self, row: &Row) -> Option<&'k Hunter> {
@@ -135,7 +168,7 @@ impl<'k> Reader<'k> {
     /// The row's username, and its hunter if there is one.
     fn identify(&mut self, row: &Row) -> Option<(Username, Option<&'k Hunter>)> {
         let by_id = self.by_id(row).ok()?;
-        let before = by_id.or_else(|| self.directory.find(&username_in(row)?));
+        let before = if by_id.is_some() { by_id } else { self.by_username(row).ok()? };
         let stored = before.map(|hunter| &hunter.profile.username);
         let username = match (row.name("username", stored), by_id) {
             (Entry::NoColumn, None) => made_username(row, before)?,
@@ -171,7 +204,7 @@ impl<'k> Reader<'k> {
     }
 
     /// The hunter whom the row's id names, if rows are matched by id and it has one.
-    fn by_id(&self, row: &Row) -> Result<Option<&'k Hunter>, BadId> {
+    fn by_id(&self, row: &Row) -> Result<Option<&'k Hunter>, Rejected> {
         let unknown = || "is no hunter of this guild: clear the cell to make a new one".to_owned();
         let known = |id| self.by_id.get(&UserId(id)).map(|hunter| hunter.id).ok_or_else(unknown);
         let is_recreated = || username_in(row).is_some_and(|username| self.was_deleted(&username));
@@ -179,7 +212,7 @@ impl<'k> Reader<'k> {
             return Ok(None);
         }
         match (self.row_options.match_on == Some(MatchOn::Id)).then(|| row.whole("id", known)) {
-            Some(Entry::Bad) => Err(BadId),
+            Some(Entry::Bad) => Err(Rejected),
             entry => Ok(entry.and_then(Entry::value).and_then(|id| self.by_id.get(&id).copied())),
         }
     }
@@ -201,7 +234,7 @@ impl<'k> Reader<'k> {
             external_id: row.name("external_id", external_id).value().map_or(Change::Keep, |id| Change::Set(Some(id))),
             other_external_ids: external_ids::others(row).map_or(Change::Keep, Change::Set),
             metadata: row.metadata("metadata").or(Metadata::default()),
-            fields: profile_changes(row, kept, &rules),
+            fields: profile_fields::changes(row, kept, &rules),
             ..ProfileChanges::default()
         };
         let mut retired = before.is_some_and(|hunter| hunter.status.retired);
@@ -209,7 +242,8 @@ impl<'k> Reader<'k> {
         let party = self.party(row, before, retired);
         let purse = self.purse(row, before);
         let mut player = before.and_then(|hunter| hunter.status.player);
-        let mut named_player = row.text::<Username>("player_username").value();
+        let as_now = |said: Username| self.renamed_from(said.as_str()).map_or(said, |it| it.profile.username.clone());
+        let mut named_player = row.text::<Username>("player_username").value().map(as_now);
         if let Some(gone) = named_player.take_if(|username| self.stays_deleted(username.as_str())) {
             let message = format!("The player {gone} is not set: they were deleted from this guild.");
             row.warn(WarningCode::RowIgnored, "player_username", message);
@@ -313,20 +347,14 @@ impl<'k> Reader<'k> {
     }
 }
 
-/// A blank cell keeps the value, since its player may have filled it in after the sheet was made.
-fn profile_changes(row: &Row, kept: Option<&Profile>, rules: &Rules) -> FieldChanges {
-    let changes = profile::columns(rules).filter_map(|(column, field)| {
-        let text = row.text::<FieldText>(column).value()?;
-        if kept.and_then(|profile| profile.fields.get(&field.key)) == Some(text.as_str()) {
-            return None;
-        }
-        let value = match field.kind {
-            FieldKind::Text => text.into(),
-            FieldKind::Link | FieldKind::Choice => row.parsed(column, |text| field.parse(text)).value()?,
-        };
-        Some((field.key.clone(), Some(value)))
-    });
-    FieldChanges(changes.collect())
+fn reject_former(row: &Row, column: &'static str, old: &str, hunter: &Hunter) {
+    let Profile { name, username, .. } = &hunter.profile;
+    let create = option_hint("match=username");
+    let message = format!(
+        "stands for {old}, the former username of {name}. \
+         Write {username} to mean them, or say that this row makes a new hunter{create}"
+    );
+    row.reject(column, message);
 }
 
 /// For a sheet without usernames. A hunter who only happens to have the one that comes out is not renamed.

@@ -10,12 +10,14 @@ mod lines;
 mod parties;
 mod party_info;
 mod players;
+mod profile_fields;
 
 use std::collections::{HashMap, HashSet};
 
 use self::characters::{PlayerColumn, Players};
 use super::{
-    Layout, Problem, Problems, Row, Table, column::Holds, profile, progress::KnownProgress, report::SheetReport,
+    Layout, Problem, Problems, Row, Table, column::Holds, former::DeletedRows, profile, progress::KnownProgress,
+    report::SheetReport,
 };
 use crate::domain::{
     economy::money::Coppers,
@@ -84,18 +86,12 @@ word_enum! {
     KnownMoney { #[default] Ignore = "ignore", Set = "set" }
 }
 
-word_enum! {
-    /// What an import does with the row of a username that was deleted from the guild.
-    #[derive(Default)]
-    DeletedHunters { #[default] Skip = "skip", Recreate = "recreate" }
-}
-
 #[derive(Debug, Clone, Copy, Default)]
 pub struct RowOptions {
-    /// `None` matches by username, and refuses a new username that has a known hunter's id.
+    /// `None` matches by username, and refuses a new username that has a known hunter's id or was theirs.
     pub match_on: Option<MatchOn>,
     pub money: KnownMoney,
-    pub deleted: DeletedHunters,
+    pub deleted: DeletedRows,
     pub progress: KnownProgress,
 }
 
@@ -161,6 +157,8 @@ pub struct Known {
     pub master: Option<Username>,
     /// The keys of the mentioned usernames that deleted hunters had.
     pub deleted: HashSet<String>,
+    /// The keys of those that present hunters had, who are among `hunters`.
+    pub renamed: HashMap<String, UserId>,
 }
 
 #[derive(Debug)]

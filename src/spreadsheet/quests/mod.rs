@@ -9,7 +9,7 @@ mod streak_bonus;
 use std::collections::HashMap;
 
 pub use self::matching::Matches;
-pub use self::options::{GUILD_MASTER, Links, may_set_conditions, mentions, placeholder_id};
+pub use self::options::{FormerQuests, GUILD_MASTER, Links, may_set_conditions, mentions, placeholder_id};
 pub use self::{
     columns::{ExportedQuest, column_of, layout},
     options::REQUIRES,
@@ -24,6 +24,7 @@ use self::{
 use super::{
     Row,
     cells::list,
+    former,
     report::{FieldChange, SheetReport, WarningCode},
 };
 use crate::domain::{
@@ -131,6 +132,13 @@ impl<'l> Reader<'l> {
                     ("state", "a completed or cancelled quest")
                 };
                 row.warn(WarningCode::RowIgnored, field, format!("This row is not imported: it is {what}."));
+                batch.ignored += 1;
+                continue;
+            }
+            if let Some(id) = external_id(row).filter(|_| before.is_none())
+                && let Some(now) = self.links.former.get(id.as_str())
+            {
+                former::warn_skipped(row, "external_id", id, now.as_ref().map(|(_, now)| now));
                 batch.ignored += 1;
                 continue;
             }

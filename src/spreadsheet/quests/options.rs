@@ -22,6 +22,7 @@ use crate::{
     spreadsheet::{
         Row, Table,
         cells::{entry::Entry, list},
+        former::FormerItems,
         item_links::ItemLinks,
         items,
         problem::excerpt,
@@ -76,12 +77,16 @@ pub fn mentions(table: &Table) -> Mentions {
     mentions
 }
 
+/// By an external id that a quest has lost: that quest and its external id now, unless it was deleted.
+pub type FormerQuests = HashMap<String, Option<(QuestId, ExternalId)>>;
+
 /// The items and quests that those names resolve to.
 #[derive(Debug, Default)]
 pub struct Links {
     items: ItemLinks,
     quests: HashMap<ExternalId, Required>,
     hosts: HashMap<String, UserId>,
+    pub(super) former: FormerQuests,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -102,22 +107,28 @@ impl Links {
     pub fn new(
         table: &Table,
         mentions: &Mentions,
-        items: &[Item],
-        quests: Vec<(ExternalId, QuestId, bool)>,
+        (items, former_items): (&[Item], &FormerItems),
+        (quests, former): (Vec<(ExternalId, QuestId, bool)>, FormerQuests),
         hosts: Vec<(String, UserId)>,
     ) -> Self {
         let known = |(name, id, is_run)| (name, if is_run { Required::Run } else { Required::Quest(id) });
         let mut quests: HashMap<_, _> = quests.into_iter().map(known).collect();
+        for (old, now) in former.iter().filter(|(old, _)| mentions.quests.contains(*old)) {
+            if let Some((id, _)) = now {
+                quests.entry(ExternalId::stored(old)).or_insert(Required::Quest(*id));
+            }
+        }
         for row in table.rows().take_while(|_| !mentions.quests.is_empty()) {
             if let Some(id) = external_id(&row).filter(|id| mentions.quests.contains(id.as_str())) {
-                quests.entry(id).or_insert(if is_finished_or_run(&row) {
+                let is_skipped = is_finished_or_run(&row) || former.contains_key(id.as_str());
+                quests.entry(id).or_insert(if is_skipped {
                     Required::Skipped
                 } else {
                     Required::Quest(placeholder_id(row.number()))
                 });
             }
         }
-        Self { items: ItemLinks::new(items), quests, hosts: hosts.into_iter().collect() }
+        Self { items: ItemLinks::new(items, former_items), quests, hosts: hosts.into_iter().collect(), former }
     }
 
     /// Whether some row requires the quest that has this external id.

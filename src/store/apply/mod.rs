@@ -3,6 +3,7 @@
 mod document;
 mod economy;
 mod notices;
+pub mod opening;
 mod quests;
 mod tallies;
 

@@ -35,9 +35,10 @@ pub(in crate::store) fn open_treasury(db: &mut Db, guild: GuildId) -> Result<()>
     Ok(())
 }
 
-pub(in crate::store) fn open_purses(db: &mut Db, guild: GuildId, hunters: &[UserId]) -> Result<()> {
-    let row = |hunter: &UserId| (purses::guild_id.eq(guild.0), purses::hunter_id.eq(hunter.0));
-    diesel::insert_into(purses::table).values(hunters.iter().map(row).collect::<Vec<_>>()).execute(db)?;
+pub(in crate::store) fn open_empty_purse(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
+    diesel::insert_into(purses::table)
+        .values((purses::guild_id.eq(guild.0), purses::hunter_id.eq(hunter.0)))
+        .execute(db)?;
     Ok(())
 }
 

@@ -98,26 +98,27 @@ impl HunterRow {
     }
 }
 
+/// A new field also goes in `spreadsheet/new_rows.rs`.
 #[derive(Insertable, AsChangeset)]
 #[diesel(table_name = users, treat_none_as_null = true, treat_none_as_default_value = false)]
 pub(in crate::store) struct ProfileRow<'a> {
-    username: &'a str,
+    pub username: &'a str,
     /// Updated only on a rename, since a username from release 0.1.0 that collides under `identity` keeps a key of its
     /// own.
     #[diesel(skip_update)]
-    username_key: String,
-    search_key: String,
-    name: &'a str,
-    name_key: String,
-    power: i64,
-    rank: &'a str,
-    renown: i64,
-    gender: Option<&'a str>,
-    age: Option<i64>,
-    external_id: Option<&'a str>,
-    other_external_ids: Vec<&'a str>,
-    metadata: Option<&'a str>,
-    profile: Option<String>,
+    pub username_key: String,
+    pub search_key: String,
+    pub name: &'a str,
+    pub name_key: String,
+    pub power: i64,
+    pub rank: &'a str,
+    pub renown: i64,
+    pub gender: Option<&'a str>,
+    pub age: Option<i64>,
+    pub external_id: Option<&'a str>,
+    pub other_external_ids: Vec<&'a str>,
+    pub metadata: Option<&'a str>,
+    pub profile: Option<String>,
 }
 
 impl<'a> From<&'a Profile> for ProfileRow<'a> {
@@ -148,11 +149,12 @@ pub fn insert(db: &mut Db, guild: GuildId, profile: &Profile, password_hash: Opt
         .values((account, ProfileRow::from(profile)))
         .returning(users::id)
         .get_result(db)?;
-    ledger::open_purses(db, guild, &[id])?;
+    ledger::open_empty_purse(db, guild, id)?;
     Ok(id)
 }
 
 pub fn update(db: &mut Db, guild: GuildId, id: UserId, profile: &Profile) -> Result<()> {
+    crate::store::spreadsheet::former_keys::remember_usernames(db, guild, &[(id, Some(profile.username.as_str()))])?;
     let renamed = users::table.find((guild.0, id.0)).filter(users::username.ne(profile.username.as_str()));
     diesel::update(renamed).set(users::username_key.eq(identity(profile.username.as_str()))).execute(db)?;
     diesel::update(users::table.find((guild.0, id.0)))
@@ -167,7 +169,7 @@ const UNLIST: &str = "
 
 /// Also deletes their purse, hero, gear and sign-ins.
 pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
-    crate::store::spreadsheet::deleted::remember(db, guild, id)?;
+    crate::store::spreadsheet::former_keys::remember_usernames(db, guild, &[(id, None)])?;
     diesel::delete(users::table.find((guild.0, id.0))).execute(db)?;
     execute(db, UNLIST, &[("guild", &guild), ("hunter", &id)])
 }

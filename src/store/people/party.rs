@@ -62,12 +62,12 @@ fn with_members(db: &mut Db, guild: GuildId, rules: &Rules, found: Vec<PartyRow>
 #[derive(Insertable, AsChangeset)]
 #[diesel(table_name = parties, treat_none_as_null = true)]
 pub(in crate::store) struct PartyInfoRow<'a> {
-    name: &'a str,
+    pub name: &'a str,
     /// Updated only on a rename, since a name from release 0.1.0 that collides under `identity` keeps a key of its own.
     #[diesel(skip_update)]
-    name_key: String,
-    external_id: Option<&'a str>,
-    metadata: Option<&'a str>,
+    pub name_key: String,
+    pub external_id: Option<&'a str>,
+    pub metadata: Option<&'a str>,
 }
 
 impl<'a> From<&'a PartyInfo> for PartyInfoRow<'a> {

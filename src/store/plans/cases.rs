@@ -380,14 +380,10 @@ pub const CASES: &[Case] = &[
         "a roster's import",
         |db| drop(spreadsheet::hunters::load(db, GUILD, &CLASSIC, &Mentions::default())),
         "characters(guild_id,player_id) held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id)
+        former_keys_pkey(guild_id,key,kind)
         one_master(guild_id) parties_pkey(guild_id,id) party_external_id_taken(external_id,guild_id)
         party_members(guild_id,party_id) party_name_taken(guild_id,name_key) username_taken(guild_id,username_key)
         users_pkey(guild_id,id)",
-    ),
-    (
-        "its deleted usernames",
-        |db| ran(spreadsheet::deleted::among(db, GUILD, &Vec::new())),
-        "deleted_usernames_pkey(guild_id,username_key)",
     ),
     ("its purses", |db| ran(spreadsheet::hunters::lock_purses(db, GUILD, &Vec::new())), "purses_pkey(guild_id,hunter_id)"),
     (

@@ -1,10 +1,10 @@
 //! Hunters and their parties in bulk.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use diesel::{prelude::*, upsert::excluded};
 
-use super::{BATCH, each};
+use super::{BATCH, each, former_keys, new_rows};
 use crate::{
     domain::{
         economy::money::Coppers,
@@ -28,7 +28,6 @@ use crate::{
             expression::plus_zero,
             statement::{Params, execute, rows},
         },
-        economy::ledger,
         guild,
         people::{
             hunter::{self, ProfileRow},
@@ -41,13 +40,15 @@ use crate::{
 
 /// Leaves out metadata that the sheet cannot change, as it may be many times the size of all the rest.
 pub fn load(db: &mut Db, guild: GuildId, rules: &Rules, mentions: &Mentions) -> Result<Known> {
+    let former = former_keys::hunters(db, guild, &mentions.usernames)?;
+    let named = Vec::from_iter(mentions.ids.iter().chain(former.values()).copied());
     type Party = (PartyId, Name, Option<ExternalId>, Option<String>, bool);
     let found: Vec<Party> = rows(
         db,
         include_str!("hunters/known_parties.sql"),
         &[
             ("guild", &guild),
-            ("ids", &mentions.ids),
+            ("ids", &named),
             ("usernames", &mentions.usernames),
             ("party_names", &mentions.party_names),
             ("external_ids", &mentions.party_external_ids),
@@ -62,7 +63,7 @@ pub fn load(db: &mut Db, guild: GuildId, rules: &Rules, mentions: &Mentions) -> 
         include_str!("hunters/known_hunters.sql"),
         &[
             ("guild", &guild),
-            ("ids", &mentions.ids),
+            ("ids", &named),
             ("usernames", &mentions.usernames),
             ("external_ids", &mentions.external_ids),
             ("parties", &each(&parties, |party| party.id)),
@@ -78,7 +79,10 @@ pub fn load(db: &mut Db, guild: GuildId, rules: &Rules, mentions: &Mentions) -> 
         hunters.append(&mut found);
     }
     let master = Some(guild::master(db, guild)?.1);
-    Ok(Known { hunters, parties, master, deleted: super::deleted::among(db, guild, &mentions.usernames)? })
+    let present: HashSet<_> = hunters.iter().map(|hunter| hunter.id).collect();
+    let (renamed, deleted): (HashMap<_, _>, HashMap<_, _>) =
+        former.into_iter().partition(|(_, id)| present.contains(id));
+    Ok(Known { hunters, parties, master, renamed, deleted: deleted.into_keys().collect() })
 }
 
 const SET_PLAYERS: &str = "
@@ -86,13 +90,14 @@ const SET_PLAYERS: &str = "
     FROM unnest(:hunters, :players) AS change (hunter, player)
     WHERE guild_id = :guild AND id = change.hunter";
 
-/// Returns the ids of the new hunters, in their order. The roster must have been locked since before `load`.
+/// Returns the ids of the new hunters, in their order, whose purses the caller must open. The roster must have been
+/// locked since before `load`.
 pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
     touch_parties(db, guild, plan)?;
     change_parties(db, guild, plan)?;
     let writer = HunterWriter {
         guild,
-        new_parties: create_parties(db, guild, plan)?,
+        new_parties: new_rows::insert_parties(db, guild, &plan.new_parties)?,
         sets_metadata: plan.sets_metadata,
         sets_profile: plan.sets_profile,
     };
@@ -111,18 +116,18 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
         writer.update(db, &setting, true, plan.sets_renown)?;
         writer.update(db, &keeping, false, false)?;
     }
-    let mut new = Vec::new();
-    for lines in plan.new.chunks(BATCH) {
-        new.append(&mut writer.insert(db, lines)?);
-    }
+    let new = new_rows::insert_hunters(db, guild, &plan.new, |line| writer.party_of(line))?;
     let id = |hunter: RowHunter| hunter.id(&new);
     let hunters = each(&plan.new_players, |it| id(it.0));
     let players = each(&plan.new_players, |it| id(it.1?));
     let params: Params = &[("guild", &guild), ("hunters", &hunters), ("players", &players)];
     execute(db, SET_PLAYERS, params)?;
     rename_holders(db, guild, plan)?;
-    super::analyze(db, "users, parties, purses, hunter_external_ids", plan.new.len() + plan.changed.len())?;
     Ok(new)
+}
+
+pub fn analyze(db: &mut Db, plan: &Plan) -> Result<()> {
+    super::analyze(db, "users, parties, purses, hunter_external_ids", plan.new.len() + plan.changed.len())
 }
 
 const LOCK_PURSES: &str = "
@@ -157,6 +162,7 @@ const SET_USERNAME_KEYS: &str = "
 
 /// Sets temporary keys first, so that two hunters may swap usernames. No real key starts with a space.
 fn change_usernames(db: &mut Db, guild: GuildId, changes: &[(UserId, Username)]) -> Result<()> {
+    former_keys::remember_usernames(db, guild, &each(changes, |(id, username)| (*id, Some(username.as_str()))))?;
     let ids = each(changes, |(id, _)| *id);
     for keys in [each(&ids, |id| format!(" {id}")), each(changes, |(_, username)| identity(username.as_str()))] {
         execute(db, SET_USERNAME_KEYS, &[("guild", &guild), ("hunters", &ids), ("keys", &keys)])?;
@@ -191,16 +197,6 @@ fn touch_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
     if held.count().get_result::<i64>(db)? > 0 { Err(Error::Stale) } else { Ok(()) }
 }
 
-fn create_parties(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<PartyId>> {
-    let mut ids: Vec<PartyId> = Vec::new();
-    for infos in plan.new_parties.chunks(BATCH) {
-        let rows = each(infos, |info| (parties::guild_id.eq(guild.0), PartyInfoRow::from(info)));
-        ids.append(&mut diesel::insert_into(parties::table).values(rows).returning(parties::id).get_results(db)?);
-    }
-    ids.sort_unstable();
-    Ok(ids)
-}
-
 fn rename_holders(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<()> {
     let renamed = quests::hunter_id.eq_any(each(&plan.renamed, |id| id.0));
     let held = quests::table.filter(plus_zero(quests::guild_id).eq(guild.0)).filter(renamed);
@@ -224,7 +220,6 @@ struct HunterWriter {
 #[diesel(table_name = users)]
 struct LineRow<'a> {
     guild_id: i64,
-    /// `None` generates one.
     id: Option<i64>,
     role: &'a str,
     retired: bool,
@@ -235,17 +230,20 @@ struct LineRow<'a> {
 }
 
 impl HunterWriter {
-    fn rows<'a>(&self, lines: &[&'a HunterLine]) -> Vec<LineRow<'a>> {
-        let party_id = |party| match party {
+    fn party_of(&self, line: &HunterLine) -> Option<PartyId> {
+        match line.party? {
             RowParty::Known(id) => Some(id),
             RowParty::New(index) => self.new_parties.get(index).copied(),
-        };
+        }
+    }
+
+    fn rows<'a>(&self, lines: &[&'a HunterLine]) -> Vec<LineRow<'a>> {
         let row = |line: &&'a HunterLine| LineRow {
             guild_id: self.guild.0,
             id: line.hunter.known().map(|id| id.0),
             role: Role::Hunter.as_str(),
             retired: line.retired,
-            party_id: line.party.and_then(party_id).map(|id| id.0),
+            party_id: self.party_of(line).map(|id| id.0),
             profile: (&line.profile).into(),
         };
         lines.iter().map(row).collect()
@@ -277,16 +275,5 @@ impl HunterWriter {
             ))
             .execute(db)?;
         Ok(())
-    }
-
-    fn insert(&self, db: &mut Db, lines: &[HunterLine]) -> Result<Vec<UserId>> {
-        let mut ids = diesel::insert_into(users::table)
-            .values(self.rows(&Vec::from_iter(lines)))
-            .returning(users::id)
-            .get_results(db)?;
-        // Ids are drawn in the order of the rows.
-        ids.sort_unstable();
-        ledger::open_purses(db, self.guild, &ids)?;
-        Ok(ids)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use diesel::{prelude::*, upsert::excluded};
 
-use super::{BATCH, each};
+use super::{BATCH, each, former_keys};
 use crate::{
     domain::{
         economy::{item::Item, shop::Ware},
@@ -84,7 +84,9 @@ const RELEASE_LISTING_KEYS: &str = "
 
 /// The known items must have been locked since before they were read.
 pub fn save(db: &mut Db, guild: GuildId, lines: &[ItemLine], now: DateTime<Utc>) -> Result<()> {
-    let known = Vec::from_iter(lines.iter().filter_map(|line| Some(line.before?.item.id)));
+    let edits = Vec::from_iter(lines.iter().filter_map(|line| Some((&line.before?.item, Some(&line.info)))));
+    former_keys::remember_items(db, guild, &edits)?;
+    let known = each(&edits, |(item, _)| item.id);
     execute(db, RELEASE_KEYS, &[("guild", &guild), ("items", &known)])?;
     let replaced = Vec::from_iter(lines.iter().flat_map(ItemLine::replaced_listings));
     execute(db, RELEASE_LISTING_KEYS, &[("guild", &guild), ("listings", &replaced)])?;

@@ -3,9 +3,10 @@
 //! Rows are found by one index lookup each, and changed by `INSERT ... ON CONFLICT`, which has no plan to get wrong
 //! however stale the statistics are. The caller's locks ensure that every row to be changed is still there.
 
-pub mod deleted;
+pub mod former_keys;
 pub mod hunters;
 pub mod items;
+mod new_rows;
 pub mod quests;
 
 use diesel::connection::SimpleConnection;
@@ -25,10 +26,11 @@ pub fn lock_imports(db: &mut Db, guild: GuildId) -> Result<()> {
     advisory_lock(db, LockSpace::Import, guild.0)
 }
 
-/// Updates the planner's statistics after a large import, without waiting for autovacuum.
+/// Updates the planner's statistics after a large import, without waiting for autovacuum. A small sample is enough until
+/// that comes.
 fn analyze(db: &mut Db, tables: &str, rows_written: usize) -> Result<()> {
     if rows_written >= BATCH {
-        db.batch_execute(&format!("ANALYZE (SKIP_LOCKED) {tables}"))?;
+        db.batch_execute(&format!("SET LOCAL default_statistics_target = 10; ANALYZE (SKIP_LOCKED) {tables}"))?;
     }
     Ok(())
 }

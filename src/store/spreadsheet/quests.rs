@@ -71,8 +71,12 @@ pub fn required_by<'q>(
     quests: impl Iterator<Item = &'q Quest>,
 ) -> Result<HashMap<QuestId, ExternalId>> {
     let required = Vec::from_iter(quests.flat_map(|quest| quest.options().requires.iter().copied()));
-    let found: Vec<(QuestId, Option<ExternalId>)> =
-        rows(db, EXTERNAL_IDS, &[("guild", &guild), ("quests", &required)])?;
+    external_ids_of(db, guild, &required)
+}
+
+/// Of those that exist.
+pub fn external_ids_of(db: &mut Db, guild: GuildId, quests: &Vec<QuestId>) -> Result<HashMap<QuestId, ExternalId>> {
+    let found: Vec<(QuestId, Option<ExternalId>)> = rows(db, EXTERNAL_IDS, &[("guild", &guild), ("quests", quests)])?;
     Ok(found.into_iter().filter_map(|(id, name)| Some((id, name?))).collect())
 }
 

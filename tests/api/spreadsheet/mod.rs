@@ -4,6 +4,7 @@ mod cells;
 mod characters;
 mod exports;
 mod file_formats;
+mod former_keys;
 mod headings;
 mod hunter_status;
 mod hunters;

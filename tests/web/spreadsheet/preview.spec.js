@@ -72,7 +72,7 @@ test("an old roster undoes no play and revives nobody, until that is asked for",
   await expect(region(page, "Import")).not.toContainText(API_SYNTAX);
   await button(page, "Use the file’s values").click();
   await expect(page.getByRole("cell", { name: "Level: 10 → 1" })).toBeVisible();
-  await button(page, "Bring deleted hunters back").click();
+  await button(page, "Create them anew").click();
 
   await importRows(page, 2);
   expect(await guild.list("/hunters")).toMatchObject([{ power: 1, renown: 0 }, { name: "Bram" }]);

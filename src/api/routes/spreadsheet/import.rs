@@ -33,7 +33,8 @@ use crate::{
     },
     spreadsheet::{
         MOST_BYTES, Outline,
-        hunters::{DeletedHunters, KnownMoney, MatchOn, RowOptions},
+        former::DeletedRows,
+        hunters::{KnownMoney, MatchOn, RowOptions},
         progress::KnownProgress,
         report::{RowChange, SheetReport, Warning},
         sample,
@@ -71,6 +72,9 @@ input! {
         /// With `set`, the file replaces the values that change in play: renown, power that follows from renown,
         /// parties that players formed, and stock.
         progress: Option<KnownProgress>,
+        /// With `recreate`, a row creates a new quest or item even if its name or external id was that of a deleted or
+        /// renamed one.
+        deleted: Option<DeletedRows>,
     }
 }
 
@@ -89,12 +93,12 @@ input! {
         /// parties that players formed, and stock.
         progress: Option<KnownProgress>,
         /// For a row with a new username and a known hunter's id: `id` renames the hunter, and `username` creates a new
-        /// one.
+        /// one. `username` also creates one for a hunter's former username.
         r#match: Option<MatchOn>,
         /// With `set`, a known hunter's purse is brought to the file's amount, by an `award`.
         money: Option<KnownMoney>,
         /// With `recreate`, the row of a deleted hunter creates them again.
-        deleted: Option<DeletedHunters>,
+        deleted: Option<DeletedRows>,
     }
 }
 
@@ -104,7 +108,12 @@ trait Query: Input + Send + Sync + 'static {
 
 impl Query for SheetQuery {
     fn options(&self) -> Import<'_> {
-        options(self.dry_run, self.progress, [&self.sheet, &self.columns, &self.defaults])
+        let row_options = RowOptions {
+            deleted: self.deleted.unwrap_or_default(),
+            progress: self.progress.unwrap_or_default(),
+            ..RowOptions::default()
+        };
+        options(self.dry_run, row_options, [&self.sheet, &self.columns, &self.defaults])
     }
 }
 
@@ -116,22 +125,15 @@ impl Query for RosterQuery {
             deleted: self.deleted.unwrap_or_default(),
             progress: self.progress.unwrap_or_default(),
         };
-        Import { row_options, ..options(self.dry_run, self.progress, [&self.sheet, &self.columns, &self.defaults]) }
+        options(self.dry_run, row_options, [&self.sheet, &self.columns, &self.defaults])
     }
 }
 
-fn options(dry_run: Option<bool>, progress: Option<KnownProgress>, texts: [&Option<String>; 3]) -> Import<'_> {
+fn options(dry_run: Option<bool>, row_options: RowOptions, texts: [&Option<String>; 3]) -> Import<'_> {
     let [sheet, columns, defaults] = texts.map(Option::as_deref);
     let columns = columns.unwrap_or_default();
     let defaults = defaults.unwrap_or_default();
-    Import {
-        dry_run: dry_run.unwrap_or(false),
-        sheet,
-        columns,
-        defaults,
-        row_options: RowOptions { progress: progress.unwrap_or_default(), ..RowOptions::default() },
-        ..Import::default()
-    }
+    Import { dry_run: dry_run.unwrap_or(false), sheet, columns, defaults, row_options, ..Import::default() }
 }
 
 struct Upload<Q> {
@@ -189,7 +191,7 @@ struct ImportReport {
     created: usize,
     updated: usize,
     unchanged: usize,
-    /// Completed quests, runs, deleted hunters and rows of totals.
+    /// Completed quests, runs, the rows of what was deleted or renamed, banners and totals.
     ignored_rows: usize,
     /// The headings that were not read, as the file spells them.
     ignored_columns: Vec<String>,

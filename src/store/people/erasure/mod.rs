@@ -23,7 +23,7 @@ use crate::{
 /// The hunter's characters, deleted ones included, and then the hunter.
 pub fn with_characters(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Vec<UserId>> {
     let sql = "SELECT id FROM users WHERE guild_id = :guild AND player_id = :hunter
-        UNION SELECT hunter_id FROM deleted_usernames WHERE guild_id = :guild AND player_id = :hunter";
+        UNION SELECT owner_id FROM former_keys WHERE guild_id = :guild AND player_id = :hunter";
     let mut hunters: Vec<UserId> = rows(db, sql, &[("guild", &guild), ("hunter", &hunter)])?;
     hunters.push(hunter);
     Ok(hunters)
@@ -34,7 +34,7 @@ const WAS_DELETED: &str = "
     SELECT NOT EXISTS (SELECT FROM users WHERE guild_id = :guild AND id = :hunter) AND coalesce(
         (SELECT leased_until IS NOT NULL FROM erasures WHERE guild_id = :guild AND hunter_id = :hunter),
         EXISTS (SELECT FROM events WHERE guild_id = :guild AND audience = :hunter)
-            OR EXISTS (SELECT FROM deleted_usernames WHERE guild_id = :guild AND hunter_id = :hunter)
+            OR EXISTS (SELECT FROM former_keys WHERE guild_id = :guild AND kind = 'username' AND owner_id = :hunter)
             OR EXISTS (SELECT FROM ledger WHERE guild_id = :guild AND hunter_id = :hunter)
             OR EXISTS (SELECT FROM quest_hunters WHERE guild_id = :guild AND hunter_id = :hunter)
             OR EXISTS (SELECT FROM item_history WHERE guild_id = :guild AND hunter_id = :hunter)
@@ -52,7 +52,8 @@ const BEGIN: &str = "
             unnest(ARRAY[username, name, external_id COLLATE \"default\"] || other_external_ids COLLATE \"default\") known
         WHERE guild_id = :guild AND id = ANY (:hunters) AND known <> :erased
         UNION ALL
-        SELECT username_key COLLATE \"default\" FROM deleted_usernames WHERE guild_id = :guild AND hunter_id = ANY (:hunters)
+        SELECT key COLLATE \"default\" FROM former_keys
+        WHERE guild_id = :guild AND kind = 'username' AND owner_id = ANY (:hunters)
     ), statement_timestamp() + interval '1 minute'
     ON CONFLICT DO NOTHING RETURNING true";
 

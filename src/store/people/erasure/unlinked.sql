@@ -28,8 +28,14 @@ WITH moves AS MATERIALIZED (
 ), late_notifications AS (
     -- The sequencer may have written these while their recipient was being deleted.
     DELETE FROM notifications WHERE guild_id = :guild AND recipient = ANY (:hunters)
-), usernames AS (
-    DELETE FROM deleted_usernames WHERE guild_id = :guild AND hunter_id = ANY (:hunters)
+), old_keys AS (
+    -- Another player's deleted character keeps their row, by which erasing that player finds them.
+    DELETE FROM former_keys
+    WHERE guild_id = :guild AND CASE kind
+        WHEN 'username' THEN owner_id = ANY (:hunters)
+            OR player_id IS NULL AND EXISTS (SELECT FROM unnest(:names) erased WHERE starts_with(key, lower(erased) || '.'))
+        ELSE key COLLATE "default" ~* ANY (:words)
+    END
 )
 -- A program may have built an Idempotency-Key from their external id.
 DELETE FROM idempotency_records

@@ -13,7 +13,7 @@ const HINT = / \(option ([a-z]+=[^)]*)\)/g;
 const BUTTONS = [
   ["progress=set", "Use the file’s values", { setsProgress: true }],
   ["money=set", "Use the file’s amounts", { setsMoney: true }],
-  ["deleted=recreate", "Bring deleted hunters back", { recreatesDeleted: true }],
+  ["deleted=recreate", "Create them anew", { recreatesDeleted: true }],
   ["match=id", "Rename them", { matchesIds: true }],
   ["match=username", "Make new hunters", { ignoresIds: true }],
 ];

@@ -14,7 +14,7 @@ const SWITCHES = /** @type {const} */ ([
   ["matchesIds", "Match hunters on the id column", "A row with a hunter’s id and another username renames them."],
   ["ignoresIds", "Ignore the id column", "A row with a new username makes a new hunter, whatever its id."],
   ["setsProgress", "Replace what was played with the file’s values", "The preview lists each old and new value."],
-  ["recreatesDeleted", "Bring deleted hunters back", "Each starts anew, with what their row gives them."],
+  ["recreatesDeleted", "Create what was deleted anew", "Each starts with what its row gives it."],
   ["setsMoney", "Bring purses to the file’s amounts", "Each difference is entered in the ledger as an award."],
 ]);
 
