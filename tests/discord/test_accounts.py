@@ -127,6 +127,19 @@ class Accounts(Case):
 
         await browser("GET /auth/me", expect=401)
 
+    async def test_a_link_made_with_a_password_that_an_officer_chose_ends_with_their_office(self):
+        olu, officer = await self.with_password("olu", permissions=["roster"])
+        credentials = {"username": "sam", "password": PASSWORD}
+        await officer("POST /hunters", credentials | {"name": "Sam", "power": 1})
+        browser = self.visitor.signed_in(await self.visitor("POST /auth/login", credentials | {"guild": self.slug}))
+        second_account = Person(self, "olu2")
+        await browser("POST /auth/discord-link", {"code": await second_account.code("link"), "discord_username": "olu2"})
+        self.assertIn("Sam", await second_account.slash("profile"))
+
+        await self.master(f"PATCH /hunters/{olu['id']}", {"permissions": []})
+
+        self.assertIn("not in the guild", await second_account.slash("profile"))
+
     async def test_a_retired_member_takes_no_seat(self):
         sam, session = await self.member("Sam", retired=True), await self.session()
         self.assertIn("retired", await sam.click(await self.message_of(session), "Join"))
