@@ -15,10 +15,10 @@ use ureq::{
     http::{HeaderMap, Method, Request},
 };
 
-use crate::runtime::tls;
 use crate::{
     domain::discord::{BotToken, Failure},
     service::auth::secret,
+    webhook::agent,
 };
 
 const TIME_TO_ANSWER: Duration = Duration::from_secs(5);
@@ -26,8 +26,6 @@ const TIME_TO_ANSWER: Duration = Duration::from_secs(5);
 const DEFAULT_WAIT: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(24 * 60 * 60);
 const EVERY_ROUTE: &str = "*";
-/// The form that Discord asks of every client.
-const USER_AGENT: &str = concat!("DiscordBot (Guildhall, ", env!("CARGO_PKG_VERSION"), ")");
 
 pub type Called<T> = Result<T, Failure>;
 
@@ -56,13 +54,7 @@ struct ErrorBody {
 
 impl Client {
     pub fn new(base: String) -> Self {
-        let config = Agent::config_builder()
-            .tls_config(tls::client())
-            .proxy(None)
-            .max_redirects(0)
-            .http_status_as_error(false)
-            .timeout_global(Some(TIME_TO_ANSWER))
-            .user_agent(USER_AGENT);
+        let config = agent::config(TIME_TO_ANSWER).user_agent(agent::DISCORD_USER_AGENT);
         Self { agent: config.build().new_agent(), base, exhausted: Mutex::default() }
     }
 

@@ -1,6 +1,7 @@
 //! Sends webhooks' events: the address guard, the formats, the HTTP client and the dispatcher.
 
 pub mod address_guard;
+pub mod agent;
 mod discord;
 pub mod dispatcher;
 pub mod markdown;

@@ -15,7 +15,7 @@ use ureq::{
     },
 };
 
-use super::address_guard::AddressGuard;
+use super::{address_guard::AddressGuard, agent};
 use crate::{
     domain::webhook::{
         Webhook, WebhookFormat,
@@ -61,13 +61,7 @@ pub struct Sender {
 
 impl Sender {
     pub fn new(guard: AddressGuard) -> Self {
-        let config = Agent::config_builder()
-            .tls_config(tls::client())
-            // A proxy would look the name up itself, past the guard.
-            .proxy(None)
-            .max_redirects(0)
-            .http_status_as_error(false)
-            .timeout_global(Some(TIME_TO_ANSWER))
+        let config = agent::config(TIME_TO_ANSWER)
             .input_buffer_size(BUFFER_BYTES)
             .output_buffer_size(BUFFER_BYTES)
             .max_idle_connections(100)
@@ -84,8 +78,7 @@ impl Sender {
             request = request.header("Authorization", format!("Basic {}", STANDARD.encode(credentials)));
         }
         let request = match webhook.format {
-            // The form that Discord asks of every client.
-            WebhookFormat::Discord => request.header("User-Agent", format!("DiscordBot (Guildhall, {VERSION})")),
+            WebhookFormat::Discord => request.header("User-Agent", agent::DISCORD_USER_AGENT),
             WebhookFormat::Json => {
                 let signer = standardwebhooks::Webhook::new(&webhook.secret).map_err(Error::internal)?;
                 let timestamp = Utc::now().timestamp();
