@@ -155,6 +155,7 @@ pub fn sign_up_left(sign_up: &SignUpEvent) -> Notice {
 }
 
 pub fn seated(sign_up: &SignUpEvent) -> Notice {
-    let text = text!["You have a seat: you are going to ", title(&sign_up.quest), "."];
+    let date = sign_up.quest.starts_at.map(|start| text![" on ", start]).unwrap_or_default();
+    let text = text!["You have a seat: you are going to ", title(&sign_up.quest), date, "."];
     to_applicant(sign_up, text).lasts(Lasts::WhileSignedUp)
 }

@@ -70,7 +70,7 @@ test("seven sign up for five seats, one leaves, and the session is settled in on
 
   await press(players.Bram, "Leave: The abbey");
   await submitDialog(players.Bram, "Leave session");
-  await expect(toasts(players.Finn)).toContainText("You have a seat: you are going to “The abbey”.");
+  await expect(toasts(players.Finn)).toContainText("You have a seat: you are going to “The abbey” on ");
   await expect(signUps(players.Finn, "Seated")).toHaveText(["Aria", "Cass", "Dorn", "Edda", "Finn You"]);
   await expect(signUps(master, "Waiting list")).toHaveText(["Gale"]);
 
