@@ -1,4 +1,5 @@
 DROP TABLE discord_roles, discord_notices, discord_messages, discord_codes, discord_members, discord_bots;
+ALTER TABLE users DROP discord_from_officer;
 
 DROP TABLE interests, proposals;
 DROP INDEX unlisted_hunters;

@@ -131,6 +131,17 @@ CREATE INDEX interests_by_hunter ON interests (hunter_id, guild_id);
 
 -- The Discord bot
 
+-- Another officer named the hunter's Discord account, or knew the password with which it was linked.
+ALTER TABLE users ADD discord_from_officer boolean NOT NULL DEFAULT false;
+-- Nothing recorded that until now, so it holds for each hunter whom an officer enrolled or edited.
+UPDATE users SET discord_from_officer = true
+WHERE external_id LIKE 'discord:%' AND (guild_id, id) IN (
+    SELECT guild_id, (data::json ->> 'hunter_id')::bigint
+    FROM (SELECT guild_id, name, actor, data FROM events UNION ALL SELECT guild_id, name, actor, data FROM event_outbox) event
+    WHERE CASE WHEN name IN ('hunter.created', 'hunter.updated')
+        THEN actor::json ->> 'kind' = 'hunter' AND actor::json ->> 'id' <> data::json ->> 'hunter_id' END
+);
+
 CREATE TABLE discord_bots (
     guild_id bigint PRIMARY KEY REFERENCES guilds,
     application_id bigint NOT NULL,

@@ -538,6 +538,7 @@ diesel::table! {
         profile -> Nullable<Text>,
         pending -> Bool,
         note -> Nullable<Text>,
+        discord_from_officer -> Bool,
         other_external_ids -> Array<Text>,
     }
 }

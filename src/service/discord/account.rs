@@ -153,6 +153,20 @@ fn set_external_id(db: &mut Db, caller: &Caller, mut hunter: Hunter, external_id
     emit(db, caller, Event::HunterUpdated(hunter.hunter_ref().into()))
 }
 
+/// For a new bot. A promotion does the same, but only while the guild has one.
+pub(super) fn unlink_officers_linked_by_another(db: &mut Db, master: &Caller) -> Result<()> {
+    for id in store::discord::member::officers_linked_by_another(db, master.guild)? {
+        hunter::lock(db, master, id)?;
+        let officer = hunter::find(db, master, id)?;
+        if officer.profile.discord_account().is_some() {
+            store::people::suspension::end_sign_ins(db, master.guild, id)?;
+            store::discord::member::clear_source(db, master.guild, id)?;
+            set_external_id(db, master, officer, None)?;
+        }
+    }
+    Ok(())
+}
+
 /// The owner must know which Discord account asked, so a link that a stranger sends them ties nothing.
 pub fn link(db: &mut Db, person: &SignedInUser, code: &str, discord_username: &str) -> Result<()> {
     let code = code.trim();
@@ -172,6 +186,7 @@ pub fn link(db: &mut Db, person: &SignedInUser, code: &str, discord_username: &s
             };
             return Err(Code::ExternalIdTaken.because(detail).into());
         }
+        store::discord::member::note_source(db, person.guild, hunter.id, false)?;
         set_external_id(db, person, hunter, Some(stored.account.external_id()))
     })
 }

@@ -72,6 +72,9 @@ pub fn connect(db: &mut Db, master: &GuildMasterInPerson, application: &Applicat
             Some((Bot { token: Some(_), settings, progress, .. }, _)) => (settings, progress),
             // What happened while there was no token is old news.
             old => {
+                if old.is_none() {
+                    account::unlink_officers_linked_by_another(db, master)?;
+                }
                 let settings = old.map(|(old, _)| old.settings).unwrap_or_default();
                 (settings, Progress { read_through: now, ..Progress::default() })
             }

@@ -9,10 +9,10 @@ use crate::{
         auth::permission::Permissions,
         error::FieldError,
         event::Event,
-        people::hunter::{Hunter, HunterKey, HunterStatus, Profile},
+        people::hunter::{Hunter, HunterKey, HunterStatus},
         quest::state::TakerKind,
         types::{
-            ids::{GuildId, UserId},
+            ids::{GuildId, Snowflake, UserId},
             value::Change,
         },
     },
@@ -32,15 +32,23 @@ pub(in crate::service) fn note_password_set_by(db: &mut Db, caller: &Caller, hun
 }
 
 /// Whoever names a hunter's Discord account can sign in as them, as if they had set the password.
-pub(in crate::service) fn note_discord_set_by(
+pub(in crate::service) fn note_discord_change(
     db: &mut Db,
     caller: &Caller,
     hunter: UserId,
-    before: Option<&Profile>,
-    after: &Profile,
+    before: Option<Snowflake>,
+    after: Option<Snowflake>,
 ) -> Result<()> {
-    let is_new = after.discord_account().is_some_and(|it| before.and_then(Profile::discord_account) != Some(it));
-    if is_new && caller.own_hunter().is_some() {
+    let (guild, is_officer) = (caller.guild, caller.own_hunter().is_some());
+    if before.is_some() && before != after && store::discord::find(db, guild)?.is_some() {
+        // The old account may have signed in.
+        store::discord::member::forget(db, guild, hunter, caller.credential)?;
+        if !is_officer {
+            store::discord::member::clear_source(db, guild, hunter)?;
+        }
+    }
+    if after.is_some() && before != after && is_officer {
+        store::discord::member::note_source(db, guild, hunter, caller.officers().any(|officer| officer != hunter))?;
         note_password_set_by(db, caller, hunter)?;
     }
     Ok(())
@@ -55,7 +63,7 @@ pub(in crate::service) fn must_unlink_discord(
 ) -> Result<bool> {
     Ok(hunter.profile.discord_account().is_some()
         && changes.permissions.value().is_some_and(|new| !hunter.status.permissions.cover(*new))
-        && store::auth::sign_in::is_password_from_officer(db, guild, hunter.id)?
+        && store::discord::member::is_from_officer(db, guild, hunter.id)?
         && store::discord::find(db, guild)?.is_some())
 }
 
@@ -118,6 +126,13 @@ pub(in crate::service) fn change(
             store::auth::sign_in::set_password(db, guild, hunter.id, None, None)?;
             note_password_set_by(db, officer, hunter.id)?;
             new.has_password = false;
+        }
+        // So would a sign-in from a Discord account that has been unlinked, or whose bot is gone.
+        if store::discord::member::is_from_officer(db, guild, hunter.id)? {
+            store::people::suspension::end_sign_ins(db, guild, hunter.id)?;
+            if hunter.profile.discord_account().is_none() {
+                store::discord::member::clear_source(db, guild, hunter.id)?;
+            }
         }
     }
     if retires {

@@ -48,7 +48,7 @@ pub fn import(
     let plan = hunters::plan(table, &known, import.row_options, officer.rules(), report)?;
     check_rights(officer, &known.hunters, &plan)?;
     let edits = edits_of(&plan, &known);
-    let linked: HashSet<_> =
+    let linked: HashMap<_, _> =
         known.hunters.iter().filter_map(|it| Some((it.id, it.profile.discord_account()?))).collect();
     let new_ids = new_external_ids(&plan, &known);
     drop(known);
@@ -59,8 +59,8 @@ pub fn import(
     open_purses(db, officer, &plan, &new)?;
     store::spreadsheet::hunters::analyze(db, &plan)?;
     for line in plan.changed.iter().chain(&plan.new) {
-        if let Some(link) = line.hunter.id(&new).zip(line.profile.discord_account()).filter(|it| !linked.contains(it)) {
-            status::note_discord_set_by(db, officer, link.0, None, &line.profile)?;
+        if let Some(id) = line.hunter.id(&new) {
+            status::note_discord_change(db, officer, id, linked.get(&id).copied(), line.profile.discord_account())?;
         }
     }
     revocation::record(db, officer, &new_ids)?;

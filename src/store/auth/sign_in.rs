@@ -77,9 +77,13 @@ pub fn set_password(
 /// it.
 pub fn note_password_source(db: &mut Db, guild: GuildId, user: UserId, officers: &[UserId]) -> Result<()> {
     let from_another = officers.iter().any(|officer| *officer != user);
+    let account = users::table.find((guild.0, user.0));
     if from_another || officers.is_empty() {
-        let account = users::table.find((guild.0, user.0));
         diesel::update(account).set(users::password_from_officer.eq(from_another)).execute(db)?;
+    } else {
+        // Another officer may have signed in as them from Discord.
+        let at_risk = account.filter(users::discord_from_officer);
+        diesel::update(at_risk).set(users::password_from_officer.eq(true)).execute(db)?;
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use crate::{
     domain::types::ids::{CredentialId, GuildId, UserId},
     store::{
         Db, Result,
-        db::statement::{execute, optional},
+        db::statement::{execute, one, optional, rows},
     },
 };
 
@@ -40,4 +40,29 @@ pub fn forget(db: &mut Db, guild: GuildId, hunter: UserId, keep: CredentialId) -
     let sql = "WITH settings AS (DELETE FROM discord_members WHERE guild_id = :guild AND hunter_id = :hunter)
         DELETE FROM sign_ins WHERE guild_id + 0 = :guild AND user_id = :hunter AND id <> :keep";
     execute(db, sql, &[("guild", &guild), ("hunter", &hunter), ("keep", &keep)])
+}
+
+/// Records that the Discord account may be another officer's: they named it, or know the password of whoever did. The
+/// hunter's own change does not clear that, since it may be made from that account.
+pub fn note_source(db: &mut Db, guild: GuildId, hunter: UserId, by_another: bool) -> Result<()> {
+    let sql = "UPDATE users SET discord_from_officer = true
+        WHERE guild_id = :guild AND id = :hunter AND (:by_another OR password_from_officer)";
+    execute(db, sql, &[("guild", &guild), ("hunter", &hunter), ("by_another", &by_another)])
+}
+
+/// Only after the account is unlinked and its sign-ins have ended.
+pub fn clear_source(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {
+    let sql = "UPDATE users SET discord_from_officer = false WHERE guild_id = :guild AND id = :hunter";
+    execute(db, sql, &[("guild", &guild), ("hunter", &hunter)])
+}
+
+pub fn is_from_officer(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<bool> {
+    let sql = "SELECT discord_from_officer FROM users WHERE guild_id = :guild AND id = :hunter";
+    one(db, sql, &[("guild", &guild), ("hunter", &hunter)])
+}
+
+/// The officers whose Discord account may be another's.
+pub fn officers_linked_by_another(db: &mut Db, guild: GuildId) -> Result<Vec<UserId>> {
+    let sql = "SELECT id FROM users WHERE guild_id = :guild AND permissions <> 0 AND discord_from_officer ORDER BY id";
+    rows(db, sql, &[("guild", &guild)])
 }

@@ -73,7 +73,7 @@ pub fn create(
             status::note_password_set_by(db, officer, hunter.id)?;
             revocation::record(db, officer, &[(hunter.id, None)])?;
         }
-        status::note_discord_set_by(db, officer, hunter.id, None, profile)?;
+        status::note_discord_change(db, officer, hunter.id, None, profile.discord_account())?;
         let mut status = status::change(db, officer, &hunter, status, true)?;
         emit(db, officer, Event::HunterCreated(hunter.hunter_ref().into()))?;
         if player.is_some() {
@@ -224,7 +224,7 @@ pub fn update(
         if changes.profile.external_id.is_kept() && status::must_unlink_discord(db, guild, &before, &changes.status)? {
             profile.external_id = None;
         }
-        status::note_discord_set_by(db, officer, id, Some(&before.profile), &profile)?;
+        status::note_discord_change(db, officer, id, before.profile.discord_account(), profile.discord_account())?;
         revocation::record(db, officer, &revocation::new_external_ids(&before, &profile))?;
         // First, since it ends their personal link, and invitations come before quests in the lock order.
         if let Change::Set(password) = &changes.password {
