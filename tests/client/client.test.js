@@ -45,7 +45,10 @@ test("any external id names its hunter, and a refusal has its code", async () =>
   assert.equal((await player.get("/hunters/{id}", { path: { id: "me" } })).id, aria.id);
   await assert.rejects(player.get("/hunters"), { name: "ApiError", status: 403, code: "forbidden" });
   await assert.rejects(client().get("/hunters/{id}/hero", { path: { id: ".." } }), TypeError);
+  const own = await player.authorized((headers) => fetch(`${server.url}/api/v1/hunters`, { headers }));
+  assert.equal(own.status, 403);
   assert.throws(() => client().as(undefined), TypeError);
+  for (const missing of [undefined, null, "", {}]) assert.throws(() => external(missing), TypeError);
 });
 
 test("a POST whose responses are lost has one effect, and the next one has its own", async () => {
@@ -77,9 +80,10 @@ test("a POST is retried after an outage only if the server stores its response",
       let attempts = 0;
       const away = new Guildhall({ url: server.url, retries: 1, fetch: async () => (attempts++, Promise.reject()) });
       const call = { path: new Proxy({}, { get: () => 1 }) };
-      await assert.rejects(away.post(path.replace("/api/v1", ""), call), isOutage);
+      const routes = [path, path.replace(/\{\w+\}/g, "1")].map((route) => route.replace("/api/v1", ""));
+      await Promise.all(routes.map((route) => assert.rejects(away.post(route, call), isOutage)));
       const isStored = JSON.stringify(post.parameters).includes("IdempotencyKey") || path.endsWith("/auth/refresh");
-      return attempts === (isStored ? 2 : 1) ? [] : path;
+      return attempts === (isStored ? 4 : 2) ? [] : path;
     }),
   );
   assert.deepEqual(wrong.flat(), [], "see UNSTORED in retry.js");
@@ -107,6 +111,16 @@ test("a short Retry-After is waited for, and a long one or an abort ends the cal
   await assert.rejects(limited("3600").get("/guild"), { code: "rate_limited", retryAfterMs: 3_600_000 });
   assert.equal(sent.length, 3);
   await assert.rejects(limited("10").get("/guild", { signal: AbortSignal.timeout(50) }), { name: "TimeoutError" });
+});
+
+test("a file is given longer than other calls, whose error says that time ran out", async () => {
+  const { apiKey, client } = await setUp();
+  const late = async (url, init) => (await new Promise((resolve) => setTimeout(resolve, 50)), fetch(url, init));
+  const hasty = client({ apiKey, timeoutMs: 1, retries: 0 }, late);
+
+  await assert.rejects(hasty.get("/guild"), { status: 0, message: "Guildhall did not answer in time." });
+  await hasty.post("/imports/items", { body: new Blob(["name\nRope\n"]) });
+  assert.match(await (await hasty.download("get", "/exports/items.csv")).text(), /Rope/);
 });
 
 test("requests share one renewal, which survives a lost response", async () => {

@@ -16,18 +16,22 @@ import { EventStream } from "./stream.js";
  * @property {string} [apiKey] Only on your own server: never in a page or a game that players run.
  * @property {Tokens} [tokens] From a login, or minted. They are renewed in memory.
  * @property {SignInStore} [store] For a sign-in that outlasts the process or the page.
- * @property {number | string | null} [actAs] A hunter's id, or `external(ID)`.
  * @property {number} [retries] After an outage or a 429. By default 4, which span 4 to 8 seconds.
- * @property {number} [timeoutMs] For each attempt. By default 10 seconds.
+ * @property {number} [timeoutMs] For each attempt, unless it sends or gets a file. By default 10 seconds.
  * @property {(url: string, init: RequestInit) => Promise<Response>} [fetch]
  * @property {(problem: Problem, status: number) => string | undefined} [describeError] Words an error's `message`.
  */
 
+const TIMEOUT_MS = 10_000;
+const FILE_TIMEOUT_MS = 10 * 60_000;
+
 /**
  * Names a hunter, party, quest, item or listing by your own id for it, wherever its id would go.
- * @param {string} id
+ * @param {string | number} id
  */
 export function external(id) {
+  // Otherwise all players whose id is missing would share the hunter "undefined".
+  if (!["string", "number", "bigint"].includes(typeof id) || id === "") throw new TypeError("external() needs an id.");
   return `external:${id}`;
 }
 
@@ -49,6 +53,8 @@ export function urlOf(route, { path = {}, query }) {
 /** A client of one guild. Routes are written as in the OpenAPI document, without `/api/v1`. */
 export class Guildhall {
   #options;
+  /** @type {Record<string, string>} */
+  #acting = {};
 
   /** @param {Options} options */
   constructor({ tokens, ...options }) {
@@ -62,7 +68,9 @@ export class Guildhall {
   as(hunter) {
     // Otherwise a missing id would send the request with all the rights of the key.
     if (!hunter) throw new TypeError("as() needs a hunter's id.");
-    return new Guildhall({ ...this.#options, actAs: hunter });
+    const client = new Guildhall(this.#options);
+    client.#acting = { "Act-As-Hunter": encodeURIComponent(hunter) };
+    return client;
   }
 
   get = this.#caller("get");
@@ -120,22 +128,23 @@ export class Guildhall {
    * @param {AnyCall} [call]
    */
   async download(method, route, call = {}) {
-    return /** @type {Blob} */ (await this.#send(method, route, call, (response) => response.blob()));
+    const patient = { ...call, timeoutMs: call.timeoutMs ?? FILE_TIMEOUT_MS };
+    return /** @type {Blob} */ (await this.#send(method, route, patient, (response) => response.blob()));
   }
 
   /**
-   * Runs a request of your own with an `Authorization` header, and again with a new token if it throws a 401.
+   * Runs a request of your own with the headers that say who sends it, and again with a new token if it throws a 401.
    * @template T
    * @param {(headers: Record<string, string>) => Promise<T>} request
    * @returns {Promise<T>}
    */
   authorized(request) {
     const { apiKey, store } = this.#options;
-    const send = (/** @type {string} */ token) => request({ Authorization: `Bearer ${token}` });
+    const send = (/** @type {string} */ token) => request({ Authorization: `Bearer ${token}`, ...this.#acting });
     if (!store) return apiKey ? send(apiKey) : request({});
     /** @type {(token: string, idempotencyKey: string) => Promise<Tokens>} */
     const refresh = async (token, idempotencyKey) => {
-      const visitor = new Guildhall({ ...this.#options, apiKey: undefined, store: undefined, actAs: null, retries: 0 });
+      const visitor = new Guildhall({ ...this.#options, apiKey: undefined, store: undefined, retries: 0 });
       return (await visitor.request("post", "/auth/refresh", { body: { refresh_token: token }, idempotencyKey })).value;
     };
     return withAccessToken(store, refresh, send);
@@ -161,7 +170,8 @@ export class Guildhall {
    */
   async #send(method, route, call, read) {
     const url = urlOf(route, call);
-    const { signal, keepalive, timeoutMs = this.#options.timeoutMs ?? 10_000 } = call;
+    const usualMs = call.body instanceof Blob ? FILE_TIMEOUT_MS : (this.#options.timeoutMs ?? TIMEOUT_MS);
+    const { signal, keepalive, timeoutMs = usualMs } = call;
     const key = method === "post" ? (call.idempotencyKey ?? randomKey()) : undefined;
     const body = call.body instanceof Blob || call.body === undefined ? call.body : JSON.stringify(call.body);
     const headers = {
@@ -196,11 +206,10 @@ export class Guildhall {
    * @param {Omit<RequestInit, "headers"> & { headers: Record<string, string> }} init
    */
   #fetch(path, init) {
-    const { url, actAs, fetch = globalThis.fetch } = this.#options;
+    const { url, fetch = globalThis.fetch } = this.#options;
     return this.authorized(async (authorization) => {
       // Made first, so that a bad header is a TypeError and not an outage.
       const headers = new Headers({ ...authorization, ...init.headers });
-      if (actAs) headers.set("Act-As-Hunter", encodeURIComponent(actAs));
       const address = `${url.replace(/\/$/, "")}/api/v1${path}`;
       const response = await fetch(address, { cache: "no-store", ...init, headers }).catch((cause) => {
         throw this.#error(0, {}, { cause });

@@ -11,7 +11,9 @@ export class ApiError extends Error {
    * @param {{ retryAfterMs?: number, cause?: unknown }} [options]
    */
   constructor(status, problem, { retryAfterMs, ...options } = {}) {
-    const fallback = status ? `Guildhall answered with status ${status}.` : "Guildhall cannot be reached.";
+    const isLate = options.cause instanceof DOMException && options.cause.name === "TimeoutError";
+    const silence = isLate ? "Guildhall did not answer in time." : "Guildhall cannot be reached.";
+    const fallback = status ? `Guildhall answered with status ${status}.` : silence;
     super(problem.detail ?? fallback, options);
     this.status = status;
     this.code = problem.code ?? "unknown";

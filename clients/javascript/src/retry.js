@@ -23,7 +23,8 @@ const UNSTORED = [
   "/invitations/roster",
   "/webhooks",
   "/webhooks/{id}/test",
-];
+  // Plain JavaScript lets a caller write the id into the route.
+].map((route) => new RegExp(`^${route.replace("{id}", "[^/]+")}$`));
 
 const FIRST_DELAY_MS = 500;
 const LONGEST_DELAY_MS = 15_000;
@@ -50,7 +51,7 @@ export async function withRetries({ method, route, retries, signal }, send) {
       if (isOutage(error)) unanswered = error;
       if (unanswered && method === "delete" && error.status === 404) return undefined;
 
-      const couldRepeat = unanswered && method === "post" && UNSTORED.includes(route);
+      const couldRepeat = unanswered && method === "post" && UNSTORED.some((pattern) => pattern.test(route));
       const isWorthWaiting = isTransient(error) && (error.retryAfterMs ?? 0) <= LONGEST_DELAY_MS;
       if (couldRepeat || !isWorthWaiting || failures >= retries) {
         throw unanswered && !isFinal(method, error) ? unanswered : error;

@@ -194,7 +194,8 @@ function endOnServer(stored) {
 
 /** @param {number | null} [actAs] */
 export function signedInClient(actAs) {
-  return new Guildhall({ ...CLIENT_OPTIONS, store: sharedByTabs, actAs });
+  const client = new Guildhall({ ...CLIENT_OPTIONS, store: sharedByTabs });
+  return actAs ? client.as(actAs) : client;
 }
 
 /** @param {SignIn | null} stored */
