@@ -6,7 +6,15 @@ import { moveToastsToFront, toast } from "./toast.js";
 /** @import { Child } from "./dom.js" */
 /** @import { FormOptions } from "./form/form.js" */
 
-/** @type {Set<{ close: () => void, isFilled: () => boolean, askToDiscard: (then?: () => void) => void }>} */
+/**
+ * @typedef {object} OpenDialog
+ * @property {() => void} close
+ * @property {Promise<void>} closed
+ * @property {() => boolean} isFilled
+ * @property {(then?: () => void) => void} askToDiscard
+ */
+
+/** @type {Set<OpenDialog>} */
 const open = new Set();
 
 addEventListener("beforeunload", (event) => filledDialog() && event.preventDefault());
@@ -21,7 +29,10 @@ export function openDialog(title, content, { wide } = {}) {
   const dialog = h("dialog", { class: wide ? "dialog wide" : "dialog", "aria-labelledby": heading.id });
   const body = h("div", "dialog-body", content(close));
   const untouched = entriesOf(body);
-  const handle = { close, askToDiscard, isFilled: () => entriesOf(body) !== untouched };
+  let announceClosed = () => {};
+  /** @type {Promise<void>} */
+  const closed = new Promise((resolve) => (announceClosed = resolve));
+  const handle = { close, closed, askToDiscard, isFilled: () => entriesOf(body) !== untouched };
   const leave = () => (handle.isFilled() ? askToDiscard() : close());
   const dropQuestion = () => dialog.querySelector(".discard")?.remove();
 
@@ -30,6 +41,7 @@ export function openDialog(title, content, { wide } = {}) {
     dialog.close();
     moveToastsToFront();
     dialog.remove();
+    announceClosed();
   }
 
   /** @param {() => void} [then] */
@@ -83,6 +95,11 @@ export function filledDialog() {
 export function closerOfOpenDialogs() {
   const dialogs = [...open];
   return () => dialogs.forEach((dialog) => dialog.close());
+}
+
+/** Settles when the dialog that is in front now has closed. */
+export async function frontDialogClosed() {
+  await [...open].at(-1)?.closed;
 }
 
 export function closeDialogs() {

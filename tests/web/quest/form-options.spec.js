@@ -1,4 +1,4 @@
-import { dialog, expand, field, fill, press, submitDialog, visit } from "../support/actions.js";
+import { dialog, expand, field, fill, loseReplies, press, submitDialog, visit } from "../support/actions.js";
 import { expect, test } from "../support/fixtures.js";
 
 const section = (page, title) => dialog(page).locator("summary > strong").getByText(title, { exact: true });
@@ -53,4 +53,28 @@ test("the quest form offers only what can be posted, and no run as a prerequisit
     max_power_each: null,
     loot: [{ item_id: rope.id, quantity: 2 }, { name: "Lamp" }],
   });
+});
+
+test("giving up after a lost reply leaves a new item only if the quest was posted", async ({ signedIn, guild }) => {
+  const page = await signedIn("guildmaster");
+  await visit(page, "quests");
+  async function giveUp(name, status) {
+    await press(page, "Post a quest");
+    await fill(dialog(page), { Title: name, Herb: "Sage" });
+    await expand(page, "Loot");
+    await field(page, "Item 1").selectOption("A new item…");
+    await fill(page, { "Name of new item 1": name });
+    await press(page, "Post quest");
+    await expect(dialog(page)).toContainText("It may have gone through");
+    const deletion = page.waitForResponse((response) => response.request().method() === "DELETE");
+    await press(page, "Cancel");
+    expect((await deletion).status()).toBe(status);
+  }
+
+  await page.route("**/api/v1/quests", (route) => route.abort(), { times: 1 });
+  await giveUp("Lamp", 204);
+  await loseReplies(page, "**/api/v1/quests");
+  await giveUp("Rope", 409);
+
+  expect(await guild.list("/items")).toMatchObject([{ name: "Rope" }]);
 });

@@ -1,6 +1,7 @@
 import { allPages, api } from "../../core/api/client.js";
 import { isOutage } from "../../core/api/problem.js";
 import { isolated, numberText } from "../../core/format/text.js";
+import { frontDialogClosed } from "../../ui/dialog.js";
 import { h } from "../../ui/dom.js";
 import { grouped } from "../../ui/form/fields.js";
 
@@ -15,6 +16,9 @@ const MOST_STACKS = 20;
 
 // The placeholder id of an item that is created when the form is sent.
 const NEW_ITEM_ID = 0;
+
+/** @type {Set<string>} The names, in lower case, of items that were made for a request which is not known to have succeeded. */
+const provisional = new Set();
 
 /**
  * A line for each item, and a blank one for the next. With `allowsNew`, what it reads goes through `withNewItems`.
@@ -96,25 +100,31 @@ export function lootField({ value = [], allowsNew, ...spec }, items) {
 }
 
 /**
- * Runs a request that needs new items to exist, and deletes them again if it is refused.
+ * Runs a dialog's request that needs new items to exist, and deletes them again if it is refused or given up.
  * @template T
  * @param {(create: CreateItems) => Promise<T>} request
  */
 export async function withNewItems(request) {
-  /** @type {number[]} */
-  const created = [];
+  const closed = frontDialogClosed();
+  /** @type {string[]} */
+  const names = [];
 
   /**
    * An item of the same name is reused, as happens when a form is resent or two hunters get the same new item.
    * @param {string} name
    */
   async function idOf(name) {
-    const alike = await allPages((query) => api.get("/items", { query: { ...query, q: name } }));
-    const known = alike.find((item) => item.name.toLowerCase() === name.toLowerCase());
+    const key = name.toLowerCase();
+    names.push(key);
+    const known = await itemNamed(key);
     if (known) return known.id;
-    const { id } = await api.post("/items", { body: { name } });
-    created.push(id);
-    return id;
+    provisional.add(key);
+    try {
+      return (await api.post("/items", { body: { name } })).id;
+    } catch (error) {
+      if (!isOutage(error)) provisional.delete(key);
+      throw error;
+    }
   }
 
   /** @type {CreateItems} */
@@ -129,10 +139,31 @@ export async function withNewItems(request) {
   }
 
   try {
-    return await request(create);
+    const outcome = await request(create);
+    for (const name of names) provisional.delete(name);
+    return outcome;
   } catch (error) {
     // With no answer the request may have gone through, and its retry must name the same items.
-    if (!isOutage(error)) await Promise.allSettled(created.map((id) => api.delete("/items/{id}", { path: { id } })));
+    if (isOutage(error)) void closed.then(() => deleteProvisional(names));
+    else await deleteProvisional(names);
     throw error;
   }
+}
+
+/** @param {string} name In lower case. */
+async function itemNamed(name) {
+  const alike = await allPages((query) => api.get("/items", { query: { ...query, q: name } }));
+  return alike.find((item) => item.name.toLowerCase() === name);
+}
+
+/**
+ * If an unanswered request did go through, its items are in use, and the server keeps them.
+ * @param {string[]} names
+ */
+function deleteProvisional(names) {
+  const deletions = names.map(async (name) => {
+    const item = provisional.delete(name) && (await itemNamed(name));
+    if (item) await api.delete("/items/{id}", { path: { id: item.id } });
+  });
+  return Promise.allSettled(deletions);
 }
