@@ -28,10 +28,11 @@ test("an officer stocks a chest for gems, and is told when a listing gives money
   await submitDialog(page, "Stock item");
   await press(page, "Edit: Old chest");
   await expand(page, "Limit and dates");
-  await submitDialog(page, "Save changes", { Opens: "2099-01-01T18:00" });
+  await expand(page, "For programs");
+  await submitDialog(page, "Save changes", { Opens: "2099-01-01T18:00", "External id": " chest " });
 
   await expect(ware(page, "Old chest")).toContainText(/100%.*Limit: 2 a day.*Opens .*2099.*1 .?Gems/);
-  expect(await guild.list("/shop/items")).toMatchObject([
+  expect(await guild.list("/shop/items?external_id=chest")).toMatchObject([
     { ware: { amount_coppers: 5, rolls: [{ item_id: ruby.id }] }, price_items: stack(gems, 1), limit: { count: 2 } },
   ]);
 });

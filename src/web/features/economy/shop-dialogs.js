@@ -3,9 +3,10 @@ import { bundleBody } from "../../core/format/bundles.js";
 import { isolated, quoted } from "../../core/format/text.js";
 import { windowText } from "../../core/format/window.js";
 import { confirmDialog, formDialog } from "../../ui/dialog.js";
+import { h } from "../../ui/dom.js";
 import { collapsible } from "../../ui/form/collapsible.js";
 import { editDialog } from "../../ui/form/edit-dialog.js";
-import { fieldRow, moneyField, numberField, orNull, selectField } from "../../ui/form/fields.js";
+import { fieldRow, moneyField, numberField, orNull, selectField, textField } from "../../ui/form/fields.js";
 import { fieldError } from "../../ui/form/form.js";
 import { windowFields } from "../../ui/form/window-fields.js";
 import { allItems, hasItems } from "./items.js";
@@ -71,16 +72,31 @@ async function itemFields(item, itemId) {
     hint: "Leave blank and it never runs out.",
   });
   const terms = termsFields(item);
+  const externalId = externalIdField(item);
+  // A classic shop has no use for it.
+  externalId.element.hidden = !items.length && !item?.external_id;
 
   return {
-    content: [ware.content, price.element, items.length > 0 && asked.element, stock.element, terms.element],
+    content: [
+      ware.content,
+      price.element,
+      items.length > 0 && asked.element,
+      stock.element,
+      h("div", "collapsibles", terms.element, externalId.element),
+    ],
     preview: ware.preview,
     read() {
       const coppers = price.read();
       const { loot } = bundleBody({ loot: asked.read() });
       if (coppers === null && !loot.length) throw fieldError("price_coppers", "This is needed.");
       const prices = { price_coppers: coppers ?? 0, price_items: loot };
-      return { ware: ware.read(), ...prices, stock: orNull(stock.read()), ...terms.read() };
+      return {
+        ware: ware.read(),
+        ...prices,
+        stock: orNull(stock.read()),
+        ...terms.read(),
+        external_id: externalId.read(),
+      };
     },
   };
 }
@@ -103,9 +119,22 @@ function termsFields(item) {
   function summarise() {
     const terms = read();
     const parts = [terms.limit && limitText(terms.limit), windowText(terms)];
-    return ["Limit and dates", parts.filter(Boolean).join(" · ") || "None"];
+    return ["Limit and dates", parts.filter(Boolean).join(" · ") || "none"];
   }
   return { element: collapsible(summarise, [fieldRow(count, per), times.element]), read };
+}
+
+/** @param {ShopItem} [item] */
+function externalIdField(item) {
+  const field = textField({
+    name: "external_id",
+    label: "External id",
+    value: item?.external_id,
+    codes: ["external_id_taken"],
+    hint: "Optional. A game or a bot can name this listing by it.",
+  });
+  const read = () => field.read().trim() || null;
+  return { element: collapsible(() => ["For programs", isolated(read() ?? "no external id")], field.element), read };
 }
 
 /** @param {ShopItem} item */
