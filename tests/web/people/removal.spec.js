@@ -69,6 +69,7 @@ test("erasing asks for the name, and works on a deleted hunter too @phone", asyn
   await expect(dialog(page)).toContainText("That is not the name.");
   await submitDialog(page, "Erase", { [NAME]: "zoe " });
   await expect(page.getByText("The roll is empty")).toBeVisible();
+  await visit(page, "settings");
   await press(page, "Deleted hunters");
   await press(page, "Erase: Bram");
   await fill(dialog(page).last(), { [NAME]: "Bram" });

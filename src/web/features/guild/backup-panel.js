@@ -3,6 +3,7 @@ import { api } from "../../core/api/client.js";
 import { button } from "../../ui/buttons.js";
 import { h } from "../../ui/dom.js";
 import { buttonRow, panel } from "../../ui/layout.js";
+import { openDeletedHunters } from "../people/removal-dialogs.js";
 
 export function backupPanel() {
   return panel("Your guild’s data", [
@@ -12,7 +13,10 @@ export function backupPanel() {
       "One file with the whole guild and nothing of any other, from which it can play on at another server. ",
       "Keep it private: it holds everyone’s records and your webhooks’ secrets.",
     ),
-    buttonRow(button("Download a backup", download, { icon: "download" })),
+    buttonRow(
+      button("Download a backup", download, { icon: "download" }),
+      button("Deleted hunters", openDeletedHunters),
+    ),
   ]);
 }
 

@@ -1,5 +1,5 @@
 import { api } from "../../core/api/client.js";
-import { isMaster, may } from "../../core/auth/current-user.js";
+import { may } from "../../core/auth/current-user.js";
 import { powerText, rankTitle } from "../../core/format/terms.js";
 import { isolated } from "../../core/format/text.js";
 import { rulebook } from "../../core/rulebook.js";
@@ -8,7 +8,7 @@ import { coins } from "../../ui/coins.js";
 import { h } from "../../ui/dom.js";
 import { filterBar, noMatches, rankFilter, searchFilter, selectFilter } from "../../ui/filters.js";
 import { icon } from "../../ui/icons.js";
-import { buttonRow, link, pageHead, rows } from "../../ui/layout.js";
+import { link, pageHead, rows } from "../../ui/layout.js";
 import { paged } from "../../ui/paged.js";
 import { rankSeal } from "../../ui/rank-seal.js";
 import { empty } from "../../ui/states.js";
@@ -16,7 +16,6 @@ import { AFFECTS_MONEY } from "../economy/purse.js";
 import { removalButton, statusTags } from "./account-panel.js";
 import { profileLine } from "./character-profile.js";
 import { editHunter, enrolHunter } from "./hunter-dialogs.js";
-import { openDeletedHunters } from "./removal-dialogs.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
 
@@ -62,12 +61,7 @@ export function huntersScreen() {
       ],
     ),
     filterBar({ q, rank, party, standing }, list.reload),
-    h(
-      "div",
-      "stack",
-      h("div", "panel hunter-list", list.element),
-      isMaster() && buttonRow(button("Deleted hunters", openDeletedHunters)),
-    ),
+    h("div", "panel hunter-list", list.element),
   ];
 }
 
