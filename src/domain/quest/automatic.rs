@@ -71,6 +71,15 @@ impl Quest {
         counted.collect()
     }
 
+    /// Whether a hunter who has filled it would lose its one payout by waiting, because its period or its window ends.
+    pub fn must_pay_at_once(&self) -> bool {
+        match self.options().repeat {
+            Some(Repeat::Day | Repeat::Week | Repeat::Month) => true,
+            Some(Repeat::Once) => self.options().closes_at.is_some(),
+            Some(Repeat::Always) | None => false,
+        }
+    }
+
     pub fn has_task(&self, key: &TaskKey) -> bool {
         self.options().tasks.iter().any(|task| task.key == *key)
     }

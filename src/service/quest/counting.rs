@@ -9,13 +9,14 @@ use super::{generate_external_id, streak};
 use crate::{
     domain::{
         change_set::{ChangeSet, HunterChange},
-        error::Refusal,
+        error::{FieldError, Refusal},
         event::{Event, QuestEvent},
         guild::rulebook::Rules,
         quest::{
             Quest,
             automatic::{HunterProgress, Unpaid, check_room},
             counter::{Counter, Increment, Tally},
+            history::MAX_CONDITIONAL,
             options::{Repeat, TaskCount},
             payout::Settlement,
             state::QuestState,
@@ -24,6 +25,7 @@ use crate::{
         types::{
             ids::{GuildId, QuestId, UserId},
             text::TaskKey,
+            value::count,
         },
     },
     service::{Db, Error, Result, auth::access::Caller},
@@ -36,8 +38,10 @@ use crate::{
     },
 };
 
-/// The most automatic runs that one request pays. The rest wait for the next report.
-const MOST_RUNS: usize = 200;
+/// In one request, of the automatic runs that can wait. The rest wait for the next report.
+const MAX_RUNS: i64 = 200;
+/// Of the runs that cannot wait. A board has no more such quests, so a request for one hunter is never refused.
+const MAX_URGENT_RUNS: i64 = MAX_CONDITIONAL;
 
 pub(super) struct Counting<'a> {
     guild: GuildId,
@@ -164,10 +168,17 @@ impl<'a> Counting<'a> {
     /// Pays each automatic quest that is due, and those that this fills in turn.
     pub fn pay_due(&mut self, db: &mut Db) -> Result<Vec<Settlement>> {
         let mut paid = Vec::new();
+        let mut urgent = 0;
         while let Some((hunter, id)) = self.due.pop_front() {
             let Some(quest) = self.quest(db, id)? else { continue };
-            if self.changes.runs.len() < MOST_RUNS {
-                paid.extend(self.pay(db, hunter, &quest)?.ok());
+            if quest.must_pay_at_once() || count(&paid) - urgent < MAX_RUNS {
+                let Ok(settlement) = self.pay(db, hunter, &quest)? else { continue };
+                paid.push(settlement);
+                urgent += i64::from(quest.must_pay_at_once());
+                if urgent > MAX_URGENT_RUNS {
+                    let fault = format!("would fill over {MAX_URGENT_RUNS} automatic quests at once: name fewer");
+                    return Err(FieldError::new("hunter_ids", fault).into());
+                }
             } else if self.load_hunter(db, hunter)?
                 && let Some(Some(progress)) = self.hunters.get(&hunter)
             {

@@ -27,6 +27,7 @@ fn a_daily_needs_no_take_and_pays_once_a_day_in_the_report_that_fills_it() {
 
     let payout = json!({"run_of": daily.id, "hunter_id": aria.id, "amount_coppers": 50, "loot": [{"quantity": 2}]});
     assert_has(&filled, json!({"items": [], "automatic_payouts": [payout]}));
+    assert_eq!(filled["automatic_payouts"][0]["run_of_external_id"], daily.json["external_id"]);
     let run = aria.read(&format!("/quests/{}", filled["automatic_payouts"][0]["quest_id"]));
     assert_has(&run, json!({"state": "completed", "run_of": daily.id, "tasks": [{"done": 3}, {"done": 1}]}));
     assert_has(&guild.events("quest.completed")[0]["data"], json!({"run_of": daily.id, "automatic": true}));
@@ -43,6 +44,43 @@ fn a_daily_needs_no_take_and_pays_once_a_day_in_the_report_that_fills_it() {
 
     guild.database.connect().execute("UPDATE quests SET taken_at = 'epoch' WHERE run_of IS NOT NULL");
     assert_has(&guild.master.read("/ledger/audit"), json!({"problems": [{"code": "paid_twice"}]}));
+}
+
+#[test]
+fn a_weekly_and_a_monthly_count_from_zero_and_pay_once_in_each_period() {
+    for (repeat, days) in [("week", 7), ("month", 31)] {
+        let guild = TestGuild::new();
+        guild.set_zone_to_noon();
+        let (aria, quest) = (guild.hunter(50), guild.automatic(repeat, &[("wolf", 3)], json!({})));
+        let runs = |amount| paid(&guild.master.report(&[&aria], "wolf", amount)).len();
+
+        assert_eq!([runs(2), runs(1), runs(5)], [0, 1, 0]);
+        guild.database.let_days_pass(days);
+        assert_has(&aria.mine(&quest), json!({"state": "open", "tasks": [{"done": 0}]}));
+        assert_eq!([runs(2), runs(1), runs(5)], [0, 1, 0]);
+    }
+}
+
+#[test]
+fn a_payout_that_would_lapse_never_waits_and_too_many_refuse_the_report() {
+    let guild = Guild::new();
+    guild.set_zone_to_noon();
+    let raid = [50; 20].map(|power| guild.hunter(power));
+    let report = || guild.master.report(&raid.each_ref(), "wolf", 1);
+    let post = |count, repeat, wolves, fields: Value| {
+        for _ in 0..count {
+            guild.automatic(repeat, &[("wolf", wolves)], fields.clone());
+        }
+    };
+    post(11, "once", 1, json!({}));
+    post(1, "day", 1, json!({}));
+    post(1, "once", 1, json!({"closes_at": in_hours(1)}));
+
+    assert_eq!(paid(&report()).len(), 200 + 2 * raid.len());
+
+    post(51, "week", 2, json!({}));
+    report().expect_invalid(&["hunter_ids"]);
+    assert_eq!(raid[0].list("/hunters/me/counters")[0]["total"], 1);
 }
 
 #[test]

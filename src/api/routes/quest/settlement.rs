@@ -101,6 +101,7 @@ pub struct AutomaticPayout {
     quest_id: i64,
     /// The automatic quest.
     run_of: i64,
+    run_of_external_id: String,
     title: String,
     hunter_id: i64,
     amount_coppers: i64,
@@ -114,9 +115,11 @@ impl AutomaticPayout {
     pub fn all_of(runs: &[Settlement]) -> Vec<Self> {
         let body = |settlement: &Settlement| {
             let (quest, payout) = (&settlement.quest, settlement.payouts.first()?);
+            let run = quest.run.as_ref()?;
             Some(Self {
                 quest_id: quest.id.0,
-                run_of: quest.run.as_ref()?.of.0,
+                run_of: run.of.0,
+                run_of_external_id: run.of_external_id.to_string(),
                 title: quest.definition.title.to_string(),
                 hunter_id: payout.hunter.0,
                 amount_coppers: payout.share.0,
