@@ -51,16 +51,31 @@ pub struct Listener {
 /// What has been reported in a scope's current period. Like a run's deadline, its end outlasts a change of time zone.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Count {
-    pub scope: CountScope,
+    pub repeat: Repeat,
+    /// Set if it is this quest's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quest: Option<QuestId>,
     pub amount: i64,
     /// Its first report.
     pub since: DateTime<Utc>,
+    /// Its last report, if it is a quest's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub latest: Option<DateTime<Utc>>,
     pub until: Option<DateTime<Utc>>,
 }
 
 impl Count {
     fn is_current(&self, now: DateTime<Utc>) -> bool {
         self.until.is_none_or(|until| now < until)
+    }
+
+    fn is_of(&self, scope: CountScope) -> bool {
+        self.repeat == scope.repeat && self.quest == scope.quest
+    }
+
+    /// Whether the quest's opening was moved past all its reports. So no edit loses a report that is inside the window.
+    fn predates(&self, scope: CountScope) -> bool {
+        scope.opens_at.is_some_and(|opening| self.latest < Some(opening.get()))
     }
 }
 
@@ -116,7 +131,7 @@ impl Tally {
     }
 
     pub fn count_of(&self, scope: CountScope, now: DateTime<Utc>) -> Option<&Count> {
-        self.counts.iter().find(|count| count.scope == scope && count.is_current(now))
+        self.counts.iter().find(|count| count.is_of(scope) && count.is_current(now) && !count.predates(scope))
     }
 
     /// What a task of this scope has counted.
@@ -140,7 +155,7 @@ impl Tally {
             });
             let own = counter.listeners.iter().map(|listener| listener.scope).filter(|scope| scope.quest.is_some());
             let scopes = Vec::from_iter(shared.into_iter().chain(own));
-            self.counts.retain(|count| count.is_current(now) && scopes.contains(&count.scope));
+            self.counts.retain(|count| count.is_current(now) && scopes.iter().any(|scope| count.is_of(*scope)));
             let is_outside = |it: &Listener| !OpenWindow::new(it.scope.opens_at, it.closes_at).is_open(change.at);
             let is_open = |scope: &CountScope| !counter.listeners.iter().any(|it| it.scope == *scope && is_outside(it));
             scopes.into_iter().filter(is_open).for_each(|scope| self.add_to_count(scope, change, now, rules));
@@ -168,12 +183,16 @@ impl Tally {
         let Increment { amount, at, .. } = change;
         let period = || scope.repeat.period(now, rules);
         let is_in_period = || period().is_none_or(|(start, _)| at >= start);
-        match self.counts.iter_mut().find(|count| count.scope == scope) {
+        let latest = scope.quest.map(|_| at);
+        self.counts.retain(|count| !(count.is_of(scope) && count.predates(scope)));
+        match self.counts.iter_mut().find(|count| count.is_of(scope)) {
             Some(count) if at >= count.since || is_in_period() => {
                 count.amount = (count.amount + amount).clamp(0, MAX_SAFE_INTEGER);
+                count.latest = count.latest.max(latest);
             }
             None if amount > 0 && is_in_period() => {
-                self.counts.push(Count { scope, amount, since: at, until: period().map(|(_, end)| end) });
+                let until = period().map(|(_, end)| end);
+                self.counts.push(Count { repeat: scope.repeat, quest: scope.quest, amount, since: at, latest, until });
             }
             _ => {}
         }
@@ -181,7 +200,7 @@ impl Tally {
 
     /// Takes what a run has used from a quest's own count. The rest stays for the next run.
     pub fn use_up(&mut self, scope: CountScope, amount: i64) {
-        self.counts.iter_mut().filter(|count| count.scope == scope).for_each(|count| count.amount -= amount);
+        self.counts.iter_mut().filter(|count| count.is_of(scope)).for_each(|count| count.amount -= amount);
     }
 }
 
@@ -224,6 +243,20 @@ mod tests {
             let found = tally.add(&counter(version), change, hour(hours), &CLASSIC);
             assert_eq!(found, Vec::from_iter(due.into_iter().map(QuestId)), "at {hours}");
             assert_eq!(tally.done(DAILY, hour(hours)), today, "at {hours}");
+        }
+    }
+
+    #[test]
+    fn a_week_and_a_month_count_until_their_last_hour() {
+        // The epoch is Thursday, the first of January.
+        for (repeat, end) in [(Repeat::Week, 4 * 24), (Repeat::Month, 31 * 24)] {
+            let mut tally = Tally::new(UserId(1), counter(1).key);
+            let counts = [0, end - 1, end].map(|hours| {
+                let change = Increment { amount: 1, at: hour(hours), counts_for_tasks: true };
+                tally.add(&counter(1), change, hour(hours), &CLASSIC);
+                tally.done(CountScope { repeat, ..DAILY }, hour(hours))
+            });
+            assert_eq!(counts, [1, 2, 1], "{repeat}");
         }
     }
 

@@ -71,7 +71,7 @@ pub struct CountScope {
     /// Set if the count is this quest's own. All other quests that repeat alike share one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub quest: Option<QuestId>,
-    /// That quest's opening. A quest that is given a new one counts from 0 again.
+    /// That quest's opening. A count whose reports all came before it starts from 0 again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub opens_at: Option<Moment>,
 }

@@ -129,3 +129,28 @@ fn a_refusal_does_not_name_a_prerequisite_that_has_yet_to_open() {
     change(&guild, &first, window(-1, 2));
     assert_eq!(refusal(), format!("{} must first complete \"Lantern night\".", aria.name));
 }
+
+#[test]
+fn moving_an_opening_restarts_only_a_count_whose_reports_all_came_before_it() {
+    let guild = Guild::new();
+    let (aria, bram) = (guild.hunter(50), guild.hunter(50));
+    let event = guild.automatic("once", &[("wolf", 9)], window(-1, 5));
+    let report = |hunters: &[&Hunter]| guild.master.report(hunters, "wolf", 1).expect_ok();
+    let counts = || [&aria, &bram].map(|hunter| int(&hunter.mine(&event)["tasks"][0]["done"]));
+    report(&[&aria, &bram]);
+    let between = chrono::Utc::now();
+    report(&[&aria]);
+
+    change(&guild, &event, window(-2, 5));
+    assert_eq!(counts(), [2, 1]);
+
+    change(&guild, &event, window(4, 5));
+    report(&[&aria, &bram]);
+    change(&guild, &event, window(-1, 5));
+    assert_eq!(counts(), [2, 1], "a mistaken opening can be put right");
+
+    change(&guild, &event, json!({"opens_at": between}));
+    assert_eq!(counts(), [2, 0]);
+    report(&[&aria, &bram]);
+    assert_eq!(counts(), [3, 1]);
+}
