@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::window::sees_outside_window;
 use crate::{
     domain::{
+        auth::permission::Permission,
         change_set::ChangeSet,
         error::{Code, FieldError},
         event::{CounterEvent, Event},
@@ -31,21 +33,23 @@ use crate::{
     },
 };
 
-/// A page of what `item` makes of the guild's counters, ordered by key. A cursor has a counter's id, and its place for
-/// when that has been deleted.
-fn page<T>(db: &mut Db, guild: GuildId, window: Window, item: impl Fn(i64, TaskKey) -> Option<T>) -> Result<Page<T>> {
-    let all = Vec::from_iter((0..).zip(counter::all(db, guild)?));
+/// A page of what `item` makes of these counters, which are ordered by key. A cursor has a counter's id, and its place
+/// for when that has been deleted.
+fn page<T>(counters: Vec<(i64, TaskKey)>, window: Window, item: impl Fn(i64, TaskKey) -> Option<T>) -> Page<T> {
+    let all = Vec::from_iter((0..).zip(counters));
     let first = window
         .after
         .map_or(0, |after| all.iter().find(|(_, (id, _))| *id == after.id).map_or(after.score, |(place, _)| place + 1));
     let rest = all.into_iter().filter(|(place, _)| *place >= first);
     let items = rest.filter_map(|(score, (id, key))| Some((Key { score, id }, item(id, key)?)));
-    Ok(window.page(items.collect(), |(key, _)| *key).map(|(_, item)| item))
+    window.page(items.collect(), |(key, _)| *key).map(|(_, item)| item)
 }
 
-/// Each with its id.
+/// Each with its id. A player gets none that has yet to count, since its key could give away a quest that is not open.
 pub fn list(db: &mut Db, caller: &Caller, window: Window) -> Result<Page<(i64, TaskKey)>> {
-    page(db, caller.guild, window, |id, key| Some((id, key)))
+    let sees_all = caller.has(Permission::Rewards) || sees_outside_window(caller);
+    let counters = if sees_all { counter::all(db, caller.guild)? } else { counter::reported(db, caller.guild)? };
+    Ok(page(counters, window, |id, key| Some((id, key))))
 }
 
 /// The totals that are above 0.
@@ -55,7 +59,8 @@ pub fn of_hunter(db: &mut Db, who: &SelfOr<Read>, days: Option<Days>, window: Wi
     if totals.is_empty() && store::people::hunter::find_all(db, who.guild, who.rules(), &[hunter])?.is_empty() {
         return Err(Error::not_found("hunter", hunter));
     }
-    page(db, who.guild, window, |_, key| totals.iter().find(|(own, total)| *own == key && *total > 0).cloned())
+    let total_of = |_, key: TaskKey| totals.iter().find(|(own, total)| *own == key && *total > 0).cloned();
+    Ok(page(counter::all(db, who.guild)?, window, total_of))
 }
 
 pub fn delete(db: &mut Db, officer: &May<Rewards>, id: i64) -> Result<()> {

@@ -85,6 +85,11 @@ pub const CASES: &[Case] = &[
         |db| ran(counter::totals(db, GUILD, HUNTER, None)),
         "tallies_pkey(guild_id,hunter_id) tally_days_pkey(day,guild_id,hunter_id,key)",
     ),
+    (
+        "the counters that have counted",
+        |db| ran(counter::reported(db, GUILD)),
+        "counters_pkey(guild_id) tallies_of_counter(guild_id,key)",
+    ),
     ("what uses a counter", |db| ran(counter::used_by(db, GUILD, &wolf())), "unfinished_with_options(guild_id)"),
     ("automatic quests", |db| ran(automatic::ids(db, GUILD, None)), "board_by_reward(category,guild_id)"),
     ("their options", |db| ran(automatic::options(db, GUILD)), "board_by_reward(category,guild_id)"),

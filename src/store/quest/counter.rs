@@ -69,6 +69,16 @@ pub fn all(db: &mut Db, guild: GuildId) -> Result<Vec<(i64, TaskKey)>> {
     rows(db, "SELECT id, key FROM counters WHERE guild_id = :guild ORDER BY key", &[("guild", &guild)])
 }
 
+const REPORTED: &str = "
+    SELECT id, key
+    FROM counters, LATERAL (SELECT FROM tallies WHERE guild_id + 0 = :guild AND key = counters.key LIMIT 1) tally
+    WHERE guild_id = :guild ORDER BY key";
+
+/// Those of `all` that have counted something.
+pub fn reported(db: &mut Db, guild: GuildId) -> Result<Vec<(i64, TaskKey)>> {
+    rows(db, REPORTED, &[("guild", &guild)])
+}
+
 const SET_LISTENERS: &str =
     "UPDATE counters SET listeners = :listeners, version = version + 1 WHERE guild_id = :guild AND key = :key";
 

@@ -31,7 +31,9 @@ fn a_report_is_counted_whether_or_not_a_quest_listens() {
 
     assert_eq!(totals(&aria, ""), [("boar".to_owned(), 1), ("wolf".to_owned(), 5)]);
     assert_eq!(totals(&bram, ""), wolves(3));
+    guild.automatic("once", &[("kraken", 1)], json!({"opens_at": in_hours(1)}));
     assert_eq!(column(&aria.list("/counters"), "key"), ["boar", "wolf"]);
+    assert_eq!(column(&guild.master.list("/counters"), "key"), ["boar", "kraken", "wolf"]);
     assert_eq!(guild.other_guild().master.list("/counters"), [Value::Null; 0]);
     guild.master.get("/hunters/999999999/counters").expect_problem(404, "not_found");
 }

@@ -74,6 +74,7 @@ input! {
 /// List the guild's counters
 ///
 /// By key. A counter begins with its first report, or with a quest that counts toward it or is automatic.
+/// Players get only those that have counted something.
 #[utoipa::path(tag = "quests", security(("caller" = [])), params(CounterQuery), responses((status = 200, body = CounterPage)))]
 #[get("/counters")]
 async fn list_counters(call: Call<Caller, CounterQuery>) -> ApiResult {
