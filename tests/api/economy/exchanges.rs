@@ -176,6 +176,23 @@ fn a_limit_counts_each_hunters_purchases_in_the_guilds_own_day() {
 }
 
 #[test]
+fn a_character_who_is_out_of_play_gets_no_share_of_a_limit() {
+    let guild = Guild::with_preset("tabletop");
+    let sam = guild.hunter(1);
+    let gift = guild.create(SHOP, offer(coppers(10), json!({"limit": {"count": 1, "per": "ever"}})));
+    let rope = guild.create(SHOP, sale_of(&item(&guild, "Rope"), json!({"price_coppers": 0})));
+    let made = id(&sam.post("/hunters/me/characters", json!({"name": "Tobin"})).expect_status(201));
+    let tobin = sam.with_header("Act-As-Hunter", made);
+
+    buy(&tobin, &gift, 1).expect_problem(409, "pending");
+    guild.master.patch(&format!("/hunters/{made}"), json!({"retired": true})).expect_ok();
+    buy(&tobin, &gift, 1).expect_problem(409, "retired");
+
+    buy(&tobin, &rope, 1).expect_ok();
+    buy(&sam, &gift, 1).expect_ok();
+}
+
+#[test]
 fn money_for_nothing_needs_a_limit_or_a_stock_however_it_comes_about() {
     let guild = Guild::new();
     let rope = item(&guild, "Rope");
@@ -195,6 +212,8 @@ fn money_for_nothing_needs_a_limit_or_a_stock_however_it_comes_about() {
     }
     import(&guild.master, "items", "name,shop_price,shop_limit,shop_limit_per\nRope,4c,2,daily\n").expect_ok();
     guild.master.patch(&selling.path, json!({"limit": null})).expect_invalid(&["limit"]);
+    guild.master.patch(&selling.path, json!({"limit": null, "closes_at": in_hours(-1)})).expect_ok();
+    guild.master.patch(&selling.path, json!({"closes_at": in_hours(1)})).expect_invalid(&["limit"]);
 }
 
 #[test]

@@ -133,6 +133,10 @@ impl ShopItem {
         quantity: Quantity,
         mut ticket: impl FnMut(i64) -> i64,
     ) -> Result<Exchange, Refusal> {
+        // Otherwise a player could multiply their share with characters that are retired, or that nobody has approved.
+        if self.listing.limit.is_some() {
+            buyer.hunter.check_in_play()?;
+        }
         let quantity = quantity.get();
         let ware = &self.listing.ware;
         let name = ware.name();

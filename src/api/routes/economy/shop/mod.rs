@@ -127,7 +127,7 @@ async fn delete_shop_item(call: Call<May<Rewards>>) -> ApiResult {
     responses(
         (status = 200, body = PurchaseBody),
         (status = 404, description = "no_hero"),
-        (status = 409, description = "not_open price_changed not_in_rulebook limit_reached out_of_stock insufficient_funds not_enough_items inventory_full balance_limit"),
+        (status = 409, description = "not_open price_changed not_in_rulebook limit_reached retired pending out_of_stock insufficient_funds not_enough_items inventory_full balance_limit"),
         (status = 412, description = "precondition_failed"),
     ),
 )]
