@@ -20,6 +20,7 @@ const WORDINGS = {
       )
       .replace(/ (Send|Under) Act-As-Hunter.*| \("review".*\)/, ""),
   gear_not_owned: (detail) => detail.replace(/owns no piece of gear with id \d+/, "no longer owns one of those pieces"),
+  external_id_taken: (detail) => detail.replace("external_id", "external id"),
   hero_exists: (detail) => detail.replace("Confirm with overwrite", "Use Replace hero"),
   unauthorized: () => "Your sign-in has ended. Sign in again.",
   precondition_failed: () => "This has changed meanwhile, so nothing was done. Look, then try again.",

@@ -77,6 +77,8 @@ function wareCard({ item, buyer, known }) {
     h(
       "p",
       "price",
+      // Items alone could be read as what it gives.
+      item.price_items.length > 0 && h("span", "terms", "Costs "),
       (item.price_coppers > 0 || !item.price_items.length) && coins(item.price_coppers),
       item.price_items.map((lot) => h("span", "currency", lotText(lot, known.get(lot.item_id)?.currency))),
     ),
