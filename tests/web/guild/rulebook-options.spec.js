@@ -23,12 +23,15 @@ test("the rulebook form offers only what can be saved @phone", async ({ signedIn
   await expect(region(form, "Growth")).toContainText("only up to");
   await expect(field(form, "Hunters grow by questing")).toBeHidden();
 
+  await region(form, "Hosts").getByRole("spinbutton").last().fill("15");
+
   await press(form, "Review changes");
   await button(page, "Save rulebook").click();
   await expect(dialog(page)).toHaveCount(0);
   expect(await guild.get("/guild/rulebook")).toMatchObject({
     quest_types: ["gathering", "escort", "subjugation"],
     renown_for_power: null,
+    host_reward: { renown: 15 },
     party: { min_members: 3, formed_by_players: false },
   });
 });
