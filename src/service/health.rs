@@ -32,11 +32,7 @@ impl DatabaseHealth {
         if !self.0.lock().as_ref().is_some_and(is_quiet) {
             return Ok(());
         }
-        match store::db::health::try_writing(db) {
-            // If the role may not create a temporary table, the time without a refusal must suffice.
-            Ok(()) | Err(store::Error::Failed(_)) => {}
-            Err(error) => return Err(error.into()),
-        }
+        store::db::health::try_writing(db)?;
         if self.0.lock().take_if(|refusal| is_quiet(refusal)).is_some() {
             tracing::info!("the database takes writes again");
         }

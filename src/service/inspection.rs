@@ -1,6 +1,6 @@
 //! What `guildhall doctor` asks the database. It changes nothing.
 
-use chrono::{DateTime, Utc};
+use chrono::Utc;
 
 use super::Db;
 use crate::store::{self, backup};
@@ -18,7 +18,7 @@ pub struct DatabaseFacts {
 pub fn facts(db: &mut Db) -> anyhow::Result<DatabaseFacts> {
     backup::known_migrations(&backup::applied_migrations(db)?)?;
     let (version, bytes) = store::db::host::version_and_size(db)?;
-    let now: DateTime<Utc> = store::db::host::time(db)?;
+    let now = store::db::now(db)?;
     Ok(DatabaseFacts {
         version,
         bytes,
@@ -30,9 +30,5 @@ pub fn facts(db: &mut Db) -> anyhow::Result<DatabaseFacts> {
 
 pub fn try_writing(db: &mut Db) -> anyhow::Result<()> {
     store::db::host::try_procedure(db)?;
-    match store::db::health::try_writing(db) {
-        // The role need not be allowed temporary tables.
-        Ok(()) | Err(store::Error::Failed(_)) => Ok(()),
-        Err(error) => Err(error.into()),
-    }
+    Ok(store::db::health::try_writing(db)?)
 }

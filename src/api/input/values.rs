@@ -11,8 +11,8 @@ use super::{Components, Input, Reader, SchemaRef, schema};
 use crate::domain::{
     auth::permission::{Permission, Permissions},
     economy::{ledger::Adjustment, money::MAX_AMOUNT},
-    guild::rulebook::{Rank, fixed::HEROES},
-    hero::{Experience, Level, MAX_NUMBER},
+    guild::rulebook::Rank,
+    hero::MAX_NUMBER,
     people::{
         character::FieldChanges,
         hunter::{HunterKey, HunterPower, OtherExternalIds},
@@ -133,7 +133,7 @@ impl Input for OtherExternalIds {
 
     fn schema(components: &mut Components) -> SchemaRef {
         let ids = ArrayBuilder::new().items(ExternalId::schema(components)).unique_items(true);
-        schema::nullable(ids.max_items(Some(Self::MOST)).into())
+        schema::nullable(ids.max_items(Some(Self::MAX)).into())
     }
 }
 
@@ -173,14 +173,6 @@ value!(String, schema::string(), |value, reader| reader.text(value, |text| Ok(te
 value!(HunterPower, schema::integer(0, 1_000_000), |value, reader| {
     let rules = reader.rules.clone();
     reader.integer(value, |power| Self::new(power, &rules))
-});
-
-value!(Level, schema::integer(1, HEROES.max_level), |value, reader| {
-    reader.integer(value, |level| Self::new(level, &HEROES))
-});
-
-value!(Experience, schema::integer(0, HEROES.level_up_over), |value, reader| {
-    reader.integer(value, |experience| Self::new(experience, &HEROES))
 });
 
 value!(UserId, id_or_external(), |value, reader| reader.id(value, Kind::Hunter).map(Self));

@@ -1,7 +1,7 @@
 //! Gear: five pieces, composed into the upper body, the lower body and the whole loadout.
 
 use crate::domain::{
-    hero::rules::GearRules,
+    hero::rules::GEAR,
     types::{
         ids::GearId,
         text::Name,
@@ -188,8 +188,8 @@ pub enum Piece {
 
 impl Piece {
     /// `stamina_decrease` is ignored except in the torso and arm slots.
-    pub fn new(slot: Slot, armour: Armour, stamina_decrease: i64, rules: &GearRules) -> Self {
-        let speed_increase = Tenths(armour.defense * rules.speed_per_defense.0);
+    pub fn new(slot: Slot, armour: Armour, stamina_decrease: i64) -> Self {
+        let speed_increase = Tenths(armour.defense * GEAR.speed_per_defense.0);
         match slot {
             Slot::Head => Self::Head(HeadGear { armour }),
             Slot::Torso => Self::Torso(TorsoGear { armour, stamina_decrease }),
@@ -291,10 +291,9 @@ impl CharacterGear {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::domain::guild::rulebook::fixed::GEAR;
 
     fn piece(slot: Slot, name: &str, defense: i64, roll: i64) -> Piece {
-        Piece::new(slot, Armour { id: GearId(1), name: Name::stored(name), defense, shown: false }, roll, &GEAR)
+        Piece::new(slot, Armour { id: GearId(1), name: Name::stored(name), defense, shown: false }, roll)
     }
 
     #[test]

@@ -10,10 +10,10 @@ use std::fmt;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use self::rules::HeroRules;
+use self::rules::HEROES;
 use super::{
     error::{Code, FieldError, Refusal},
-    types::value::{Bounded, Change, Tenths, within, word_enum},
+    types::value::{Bounded, Change, Tenths, word_enum},
 };
 
 /// The limit on a hero's numbers, other than level and experience.
@@ -23,6 +23,8 @@ pub const MAX_NUMBER: i64 = 1_000_000_000;
 pub type HeroAmount = Bounded<0, 100_000>;
 pub type Health = Bounded<1, MAX_NUMBER>;
 pub type Count = Bounded<0, MAX_NUMBER>;
+pub type Level = Bounded<1, { HEROES.max_level }>;
+pub type Experience = Bounded<0, { HEROES.level_up_over }>;
 
 word_enum! {
     /// A hero's class.
@@ -98,45 +100,27 @@ pub struct InventoryChanges {
     pub large: Change<Count>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Level(i64);
-
-impl Level {
-    pub fn new(level: i64, rules: &HeroRules) -> Result<Self, String> {
-        within(level, 1, rules.max_level).map(Self)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Experience(i64);
-
-impl Experience {
-    pub fn new(experience: i64, rules: &HeroRules) -> Result<Self, String> {
-        within(experience, 0, rules.level_up_over).map(Self)
-    }
-}
-
 pub fn no_hero() -> Refusal {
     Code::NoHero.because("This hunter has no hero. Create one first.")
 }
 
 impl Hero {
-    pub fn new(class: Class, rules: &HeroRules) -> Self {
+    pub fn new(class: Class) -> Self {
         Self {
             class,
-            health: rules.starting_health,
-            max_health: rules.starting_health,
+            health: HEROES.starting_health,
+            max_health: HEROES.starting_health,
             level: 1,
             experience: 0,
-            inventory: rules.starting_potions,
-            bonus_exp: rules.of(class).bonus_exp.map(|growth| growth.start),
-            heal_rate: rules.of(class).heal_rate.map(|growth| growth.start),
+            inventory: HEROES.starting_potions,
+            bonus_exp: HEROES.of(class).bonus_exp.map(|growth| growth.start),
+            heal_rate: HEROES.of(class).heal_rate.map(|growth| growth.start),
         }
     }
 
-    /// A new hero with some numbers set by the Guild Master.
-    pub fn new_with(class: Class, numbers: &HeroChanges, rules: &HeroRules) -> Result<Self, Vec<FieldError>> {
-        let mut hero = Self::new(class, rules);
+    /// A new hero with some numbers set by an officer.
+    pub fn new_with(class: Class, numbers: &HeroChanges) -> Result<Self, Vec<FieldError>> {
+        let mut hero = Self::new(class);
         if let Change::Set(max_health) = numbers.max_health {
             hero.health = hero.health.min(max_health.get());
         }
@@ -149,8 +133,8 @@ impl Hero {
         }
         set(&mut self.health, changes.health);
         set(&mut self.max_health, changes.max_health);
-        self.level = changes.level.value().map_or(self.level, |level| level.0);
-        self.experience = changes.experience.value().map_or(self.experience, |experience| experience.0);
+        set(&mut self.level, changes.level);
+        set(&mut self.experience, changes.experience);
         if let Change::Set(potions) = &changes.inventory {
             set(&mut self.inventory.small, potions.small);
             set(&mut self.inventory.medium, potions.medium);
@@ -178,13 +162,13 @@ impl Hero {
     }
 
     /// A potion is used up even at full health.
-    pub fn drink(&mut self, size: PotionSize, rules: &HeroRules) -> Result<(), Refusal> {
+    pub fn drink(&mut self, size: PotionSize) -> Result<(), Refusal> {
         let left = self.inventory.of_mut(size);
         if *left == 0 {
             return Err(Code::PotionUnavailable.because(format!("The hero has no {size} potion left.")));
         }
         *left -= 1;
-        self.heal(rules.potion_healing.of(size));
+        self.heal(HEROES.potion_healing.of(size));
         Ok(())
     }
 
@@ -210,23 +194,23 @@ impl Hero {
         (self.health >= 1).then_some(self)
     }
 
-    pub fn gain_experience(&mut self, amount: i64, rules: &HeroRules) -> ExperienceGain {
+    pub fn gain_experience(&mut self, amount: i64) -> ExperienceGain {
         let amount = amount + amount * self.bonus_exp.unwrap_or_default().0 / 10;
-        if self.level >= rules.max_level {
-            let amount = amount.min(rules.level_up_over - self.experience);
+        if self.level >= HEROES.max_level {
+            let amount = amount.min(HEROES.level_up_over - self.experience);
             self.experience += amount;
             return ExperienceGain { amount, leveled_up: false };
         }
         self.experience += amount;
-        let leveled_up = self.experience > rules.level_up_over;
+        let leveled_up = self.experience > HEROES.level_up_over;
         if leveled_up {
-            self.level_up(rules);
+            self.level_up();
         }
         ExperienceGain { amount, leveled_up }
     }
 
-    fn level_up(&mut self, rules: &HeroRules) {
-        let class = rules.of(self.class);
+    fn level_up(&mut self) {
+        let class = HEROES.of(self.class);
         self.experience = 0;
         self.level += 1;
         self.max_health = (self.max_health + self.level * class.health_per_level).min(MAX_NUMBER);
@@ -240,20 +224,20 @@ impl Hero {
     }
 
     /// The reverse of gaining experience. It may cost levels, with all that they brought.
-    pub fn lose_experience(&mut self, mut amount: i64, rules: &HeroRules) {
+    pub fn lose_experience(&mut self, mut amount: i64) {
         while amount > self.experience && self.level > 1 {
             amount -= self.experience + 1;
-            self.level_down(rules);
+            self.level_down();
         }
         self.experience = (self.experience - amount).max(0);
     }
 
-    fn level_down(&mut self, rules: &HeroRules) {
-        let class = rules.of(self.class);
+    fn level_down(&mut self) {
+        let class = HEROES.of(self.class);
         self.max_health = (self.max_health - self.level * class.health_per_level).max(1);
         self.health = self.health.min(self.max_health);
         self.level -= 1;
-        self.experience = rules.level_up_over;
+        self.experience = HEROES.level_up_over;
         if let (Some(bonus_exp), Some(growth)) = (&mut self.bonus_exp, class.bonus_exp) {
             bonus_exp.0 = (bonus_exp.0 - growth.per_level.0).max(0);
         }

@@ -1,10 +1,7 @@
 use super::{Class::*, PotionSize::*, *};
-use crate::domain::guild::rulebook::fixed::HEROES;
-
-static RULES: &HeroRules = &HEROES;
 
 fn hero(class: Class) -> Hero {
-    Hero::new(class, RULES)
+    Hero::new(class)
 }
 
 #[test]
@@ -17,7 +14,7 @@ fn each_class_upgrades_with_its_new_level() {
     for (class, upgrades) in table {
         let mut hero = hero(class).damaged(50).unwrap();
         for (level, (health, bonus_exp, heal_rate)) in (2..).zip(upgrades) {
-            assert!(hero.gain_experience(100_000, RULES).leveled_up);
+            assert!(hero.gain_experience(100_000).leveled_up);
             assert_eq!((hero.level, hero.experience, hero.health, hero.max_health), (level, 0, health, health));
             assert_eq!((hero.bonus_exp, hero.heal_rate), (bonus_exp.map(Tenths), heal_rate));
         }
@@ -30,7 +27,7 @@ fn a_hero_levels_up_over_1000_experience_and_not_at_it() {
         [(Warrior, 1000, 1, 1000), (Warrior, 1001, 2, 0), (Archer, 667, 1, 1000), (Archer, 668, 2, 0)]
     {
         let mut hero = hero(class);
-        hero.gain_experience(amount, RULES);
+        hero.gain_experience(amount);
         assert_eq!((hero.level, hero.experience), (level, experience), "{class} given {amount}");
     }
 }
@@ -39,16 +36,16 @@ fn a_hero_levels_up_over_1000_experience_and_not_at_it() {
 fn an_archers_bonus_is_exact_and_rounded_down() {
     for (tenths, amount, gained) in [(8, 10, 18), (5, 1, 1), (5, 3, 4), (7, 0, 0)] {
         let mut archer = Hero { bonus_exp: Some(Tenths(tenths)), ..hero(Archer) };
-        assert_eq!(archer.gain_experience(amount, RULES).amount, gained);
+        assert_eq!(archer.gain_experience(amount).amount, gained);
     }
 }
 
 #[test]
 fn numbers_stop_at_their_limits() {
     let mut mage = Hero { level: 9_999, max_health: MAX_NUMBER - 1, heal_rate: Some(MAX_NUMBER - 1), ..hero(Mage) };
-    assert!(mage.gain_experience(1001, RULES).leveled_up);
+    assert!(mage.gain_experience(1001).leveled_up);
     assert_eq!((mage.level, mage.max_health, mage.heal_rate), (10_000, MAX_NUMBER, Some(MAX_NUMBER)));
-    assert_eq!(mage.gain_experience(5000, RULES), ExperienceGain { amount: 1000, leveled_up: false });
+    assert_eq!(mage.gain_experience(5000), ExperienceGain { amount: 1000, leveled_up: false });
     assert_eq!((mage.level, mage.experience), (10_000, 1000));
 
     mage.inventory.large = MAX_NUMBER - 1;
@@ -68,9 +65,9 @@ fn each_potion_heals_its_amount_up_to_max_health_and_is_used_up() {
         for (before, after) in [(199 - healing, 199), (200 - healing, 200), (201 - healing, 200), (200, 200)] {
             let inventory = BySize { small: 1, medium: 1, large: 1 };
             let mut hero = Hero { health: before, max_health: 200, inventory, ..hero(Warrior) };
-            hero.drink(size, RULES).unwrap();
+            hero.drink(size).unwrap();
             assert_eq!((hero.health, hero.inventory.of(size)), (after, 0));
-            assert_eq!(hero.drink(size, RULES).unwrap_err().code, Code::PotionUnavailable);
+            assert_eq!(hero.drink(size).unwrap_err().code, Code::PotionUnavailable);
             assert_eq!(hero.health, after);
         }
     }

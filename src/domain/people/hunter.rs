@@ -53,11 +53,11 @@ impl HunterPower {
 pub struct OtherExternalIds(Vec<ExternalId>);
 
 impl OtherExternalIds {
-    pub const MOST: usize = 10;
+    pub const MAX: usize = 10;
 
     pub fn new(ids: Vec<ExternalId>) -> Result<Self, String> {
-        if ids.len() > Self::MOST {
-            return Err(format!("must have at most {} ids", Self::MOST));
+        if ids.len() > Self::MAX {
+            return Err(format!("must have at most {} ids", Self::MAX));
         }
         let mut seen = HashSet::new();
         match ids.iter().find(|id| !seen.insert(*id)) {

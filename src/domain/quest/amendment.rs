@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::{
     Quest,
+    experience::{LaterGains, PastGain},
     lifecycle::Ruling,
     payout::{Payee, Settlement},
     state::{Participant, QuestState, TakenBy, TakerKind},
-    training::{LaterTraining, Training},
 };
 use crate::domain::{
     change_set::{ChangeSet, EarnedAward, HeroExperience, Payout},
@@ -82,7 +82,7 @@ impl Settlement {
         self.payouts.iter().find(|payout| payout.hunter == hunter)
     }
 
-    pub fn award_of(&self, hunter: UserId) -> Option<&GivenAward> {
+    fn award_of(&self, hunter: UserId) -> Option<&GivenAward> {
         self.awards.iter().find(|award| award.hunter == hunter)
     }
 
@@ -129,15 +129,15 @@ impl Settlement {
     }
 
     /// Whether settling it with this quest and these awards would give the same.
-    pub fn is_as(&self, quest: &Quest, awards: &[GivenAward]) -> bool {
+    pub fn is_unchanged_by(&self, quest: &Quest, awards: &[GivenAward]) -> bool {
         let terms = |quest: &Quest| (quest.reward(), quest.renown(), quest.lifecycle.clone(), quest.options().host_id);
         let ids = |awards: &[GivenAward]| BTreeSet::from_iter(awards.iter().map(|award| award.id));
         terms(&self.quest) == terms(quest) && ids(&self.awards) == ids(awards)
     }
 
     /// Changes this settlement into that of `quest` with `awards`. `payees` are the former and new participants who
-    /// exist, each with the hero that they have had since the quest was completed. Of `training`, what has
-    /// changed remains.
+    /// exist, each with the hero that they have had since the quest was completed. Afterwards, `later_gains`
+    /// has only those that changed.
     pub fn amend(
         &self,
         quest: Quest,
@@ -145,12 +145,12 @@ impl Settlement {
         payees: &[Payee],
         ids: &ExternalIds,
         mut correction: Correction,
-        training: &mut LaterTraining,
+        later_gains: &mut LaterGains,
     ) -> Result<(ChangeSet, Self), Refusal> {
         let participants = quest.participant_ids();
         let mut amended = Self { awards, ..Self::due(quest, &participants) };
         for payee in payees {
-            let later = training.entry(payee.id).or_default();
+            let later = later_gains.entry(payee.id).or_default();
             self.amend_participation(&mut amended, payee, later, &mut correction.builder.change_set);
         }
         for payout in &mut amended.payouts {
@@ -160,7 +160,7 @@ impl Settlement {
         }
         let change = amended.entitlements().minus(&self.entitlements());
         for payee in payees {
-            self.amend_standing(&amended, payee.id, &change, &mut correction);
+            self.amend_leaderboard(&amended, payee.id, &change, &mut correction);
         }
         amended.forgiven = correction.transfer(&change, &self.forgiven)?;
 
@@ -181,25 +181,25 @@ impl Settlement {
         &self,
         amended: &mut Self,
         payee: &Payee,
-        later: &mut Vec<Training>,
+        later: &mut Vec<PastGain>,
         changes: &mut ChangeSet,
     ) {
         match (self.payout_of(payee.id), amended.payouts.iter_mut().find(|payout| payout.hunter == payee.id)) {
             (None, Some(payout)) => {
                 payout.experience =
-                    payee.retrain_hero(HeroExperience::default(), self.quest.rank().experience, later, changes);
+                    payee.replace_experience(HeroExperience::default(), self.quest.rank().experience, later, changes);
                 changes.payouts.push(payout.clone());
             }
             (Some(payout), None) => {
                 changes.removed_participants.push(payee.id);
-                payee.retrain_hero(payout.experience, 0, later, changes);
+                payee.replace_experience(payout.experience, 0, later, changes);
             }
             _ => {}
         }
     }
 
     /// Leaderboards follow the whole `change`, whatever of it is forgiven.
-    fn amend_standing(&self, amended: &Self, hunter: UserId, change: &Amounts, correction: &mut Correction) {
+    fn amend_leaderboard(&self, amended: &Self, hunter: UserId, change: &Amounts, correction: &mut Correction) {
         let ordered_at = correction.gained_at;
         // A share is summed from the participant's row. This entry has its period summed again even if that row is gone.
         correction.builder.change_set.earned.push(EarnedAward {

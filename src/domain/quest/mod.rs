@@ -6,6 +6,7 @@ pub mod counter;
 mod definition;
 mod editing;
 pub mod eligibility;
+pub mod experience;
 pub mod history;
 pub mod host_reward;
 pub mod lifecycle;
@@ -23,7 +24,6 @@ pub mod sign_up;
 pub mod state;
 pub mod streak;
 pub mod tasks;
-pub mod training;
 
 use chrono::{DateTime, Utc};
 

@@ -97,7 +97,7 @@ pub fn pay(quest: Quest, holders: &[Payee], ids: &ExternalIds) -> (ChangeSet, Se
     let mut changes = ChangeSet::default();
     let mut announced = Vec::new();
     for (holder @ Payee { name, .. }, payout) in holders.iter().zip(payouts) {
-        payout.experience = holder.train_hero(quest.rank().experience, &mut changes);
+        payout.experience = holder.give_experience(quest.rank().experience, &mut changes);
         payout.renown = holder.gain_renown(payout.renown, &quest.rules, &mut changes);
         let Payout { hunter, share, renown, .. } = *payout;
         let kind = TransferKind::Reward;
@@ -152,10 +152,7 @@ mod tests {
 
     use super::*;
     use crate::domain::{
-        economy::money::MAX_AMOUNT,
-        guild::rulebook::{fixed::HEROES, tests::classic_ranks},
-        hero::Class,
-        property_config,
+        economy::money::MAX_AMOUNT, guild::rulebook::tests::classic_ranks, hero::Class, property_config,
         quest::tests::quest,
     };
 
@@ -171,7 +168,7 @@ mod tests {
             suspended: false,
             external_id: None,
             party_external_id: None,
-            hero: class.map(|class| (Hero::new(class, &HEROES), Version(1))),
+            hero: class.map(|class| (Hero::new(class), Version(1))),
         };
         for (rank, gains) in [(c, [100, 150, 0]), (b, [250, 375, 0]), (a, [500, 750, 0]), (s, [1000, 1500, 0])] {
             let holders = [Some(Class::Mage), Some(Class::Archer), None].map(holder);

@@ -15,13 +15,13 @@ use super::{
     types::{ids::WebhookId, value::word_enum},
 };
 
-pub const MOST_IN_A_GUILD: usize = 10;
+pub const MAX_WEBHOOKS: usize = 10;
 
 const LONGEST_BACKOFF: TimeDelta = TimeDelta::hours(1);
 const PAUSE_AFTER: TimeDelta = TimeDelta::days(3);
 
 pub const RESTORED: &str = "It was restored from a backup. Unpause it only if this server replaces the old one.";
-pub const MAKER_LOST_RIGHTS: &str =
+pub const ISSUER_LOST_PERMISSION: &str =
     "Whoever set its URL no longer has the permission to. Unpause it only if you trust where it leads.";
 pub const EVENTS_PRUNED: &str =
     "Some events were deleted for their age before it got them. Unpause it to go on with the oldest that is kept.";
@@ -69,7 +69,7 @@ pub struct Webhook {
     /// The position in the feed up to which it has had its events.
     pub sent_through: i64,
     pub leased_until: Option<DateTime<Utc>>,
-    /// Nobody's permission stands behind its URL any more, so whoever unpauses it must lend theirs.
+    /// Whoever set its URL has lost the permission, so whoever unpauses it needs that, and becomes its issuer.
     pub owner_revoked: bool,
     pub status: DeliveryStatus,
 }

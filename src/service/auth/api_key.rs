@@ -52,7 +52,7 @@ pub fn delete(db: &mut Db, context: &AppContext, master: &GuildMasterInPerson, i
         in_transaction(db, master, |db| {
             let key =
                 store::auth::api_key::delete(db, master.guild, id)?.ok_or_else(|| Error::not_found("API key", id))?;
-            crate::service::webhook::pause_those_of_key(db, master, id)?;
+            crate::service::webhook::pause_issued_by_key(db, master, id)?;
             emit(db, master, Event::KeyDeleted(about(&key)))
         })
     })

@@ -4,8 +4,11 @@ use crate::{
     domain::{
         error::FieldError,
         event::{Event, GearEvent},
-        guild::rulebook::{fixed::GEAR, require},
-        hero::gear::{CharacterGear, Pattern, Piece, Slot},
+        guild::rulebook::require,
+        hero::{
+            gear::{CharacterGear, Pattern, Piece, Slot},
+            rules::GEAR,
+        },
         types::{
             ids::{GearId, UserId},
             value::Change,
@@ -31,11 +34,10 @@ fn hunter_gear(caller: &Caller, hunter: UserId) -> HunterGear {
 /// The one place where a stamina decrease is rolled. The hunter must be locked.
 pub(in crate::service) fn make(db: &mut Db, caller: &Caller, hunter: UserId, pattern: &Pattern) -> Result<Piece> {
     require(caller.rules().gear, "gear")?;
-    let rules = &GEAR;
     let roll = pattern
         .slot
         .has_stamina_decrease()
-        .then(|| rand::random_range(rules.min_stamina_decrease..=rules.max_stamina_decrease));
+        .then(|| rand::random_range(GEAR.min_stamina_decrease..=GEAR.max_stamina_decrease));
     Ok(hunter_gear(caller, hunter).insert(db, pattern, roll)?)
 }
 

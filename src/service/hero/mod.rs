@@ -18,7 +18,7 @@ use crate::{
         change_set::{ChangeSet, HeroChange, HeroExperience},
         error::Code,
         event::{Event, HeroEvent},
-        guild::rulebook::{fixed::HEROES, require},
+        guild::rulebook::require,
         hero::{Class, Hero, HeroAmount, HeroChanges, PotionSize, no_hero},
         types::ids::UserId,
     },
@@ -38,7 +38,7 @@ pub fn create(
         who.check_impartial_to(db, who.hunter())?;
     }
     require(who.rules().heroes, "heroes")?;
-    let hero = Hero::new_with(class, numbers, &HEROES).map_err(Error::Invalid)?;
+    let hero = Hero::new_with(class, numbers).map_err(Error::Invalid)?;
     let id = who.hunter();
     in_transaction(db, who, |db| {
         let owner = hunter::lock(db, who, id)?;
@@ -110,7 +110,7 @@ pub fn update(
         let progress = |hero: &Hero| (hero.level, hero.experience, hero.bonus_exp);
         let changed = hero.clone().changed(changes).map_err(Error::Invalid)?;
         if progress(&changed) != progress(&hero) {
-            store::hero::training::record_setting(db, officer.guild, id)?;
+            store::hero::experience::record_setting(db, officer.guild, id)?;
         }
         Ok(HeroUpdate::lives(changed, Event::HeroUpdated))
     };
@@ -125,7 +125,7 @@ pub fn delete(db: &mut Db, officer: &May<Rewards>, id: UserId, if_match: Precond
 
 pub fn drink(db: &mut Db, who: &SelfOr<Rewards>, size: PotionSize, if_match: Precondition<Hero>) -> Result<Hero> {
     let result = change_hero(db, who, who.hunter(), if_match, |_, mut hero| {
-        hero.drink(size, &HEROES)?;
+        hero.drink(size)?;
         Ok(HeroUpdate::lives(hero, Event::HeroHealed))
     })?;
     Ok(result.hero)
@@ -169,7 +169,7 @@ pub fn give_experience(
     let mut leveled_up = false;
     let result = change_hero(db, officer, id, if_match, |db, mut hero| {
         let level = hero.level;
-        store::hero::training::record_grant(db, officer.guild, id, HeroExperience::give(&mut hero, amount.get()))?;
+        store::hero::experience::record_grant(db, officer.guild, id, HeroExperience::give(&mut hero, amount.get()))?;
         leveled_up = hero.level > level;
         Ok(HeroUpdate::lives(hero, if leveled_up { Event::HeroLeveledUp } else { Event::HeroGainedExperience }))
     })?;

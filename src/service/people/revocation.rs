@@ -36,7 +36,7 @@ pub(super) fn revoke(db: &mut Db, caller: &Caller, officer: &Hunter, left: Permi
     if !left.cover(officer.status.permissions) {
         revoke_credentials(db, caller, officer, left)?;
     }
-    webhook::pause_beyond(db, caller, officer.id, left)
+    webhook::pause_issued_by(db, caller, officer.id, left)
 }
 
 /// Clears the credentials with which the officer would keep something that they are losing.

@@ -16,9 +16,9 @@ use crate::{
         quest::{
             Quest,
             amendment::Amendment,
+            experience::LaterGains,
             payout::{Payee, Settlement},
             state::Participant,
-            training::LaterTraining,
         },
         types::{
             ids::{ItemId, QuestId, UserId},
@@ -138,16 +138,16 @@ pub(in crate::service) fn apply(
     if before.awards.iter().any(|old| awards.iter().all(|new| new.id != old.id)) {
         officer.require(Permission::Rewards, "remove a hunter who has an award from a quest")?;
     }
-    if before.is_as(&quest, &awards) {
+    if before.is_unchanged_by(&quest, &awards) {
         return Ok(before);
     }
 
     let paid_at = settlement::paid_at(db, guild, &before.quest)?;
-    let mut training = LaterTraining::new();
+    let mut later_gains = LaterGains::new();
     for payee in payees.iter().filter(|payee| going.contains(&payee.id) != before.payout_of(payee.id).is_some()) {
         settlement::set_completed(db, guild, &quest, payee.id, going.contains(&payee.id))?;
         if payee.hero.is_some() {
-            training.insert(payee.id, store::hero::training::since(db, guild, payee.id, paid_at)?);
+            later_gains.insert(payee.id, store::hero::experience::since(db, guild, payee.id, paid_at)?);
         }
     }
     let hunters = Vec::from_iter(payees.iter().map(|payee| payee.id));
@@ -157,7 +157,7 @@ pub(in crate::service) fn apply(
     correction.forgive_shortfall = amendment.forgive_shortfall;
     let ids = store::quest::external_ids(db, guild, &quest)?.with(payees.iter().map(|it| (it.id, &it.external_id)));
 
-    let (changes, after) = before.amend(quest, awards, payees, &ids, correction, &mut training)?;
+    let (changes, after) = before.amend(quest, awards, payees, &ids, correction, &mut later_gains)?;
     if after.forgiven.minus(&before.forgiven).entries().any(|(.., more)| more > 0) {
         officer.require(Permission::Rewards, "forgive a shortfall")?;
     }
@@ -165,7 +165,7 @@ pub(in crate::service) fn apply(
     if amendment.host.is_some() {
         store::quest::update(db, guild, after.quest.id, &after.quest.definition)?;
     }
-    store::hero::training::update(db, guild, &training)?;
+    store::hero::experience::update(db, guild, &later_gains)?;
     settlement::record_amendment(db, guild, &before, &after)?;
     let counted = follow_amendment(db, guild, now, &before.quest, &after.quest)?;
     if !counted.tallies.is_empty() || !counted.runs.is_empty() {

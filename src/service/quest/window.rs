@@ -43,7 +43,8 @@ fn announce(db: &mut Db, guild: GuildId, id: QuestId) -> Result<()> {
     let rules = store::guild::rulebook::hold_current(db, guild)?;
     let found = store::quest::lock(db, guild, &rules, id)?;
     let Some(quest) = found.filter(|quest| quest.lifecycle.state == QuestState::Available) else { return Ok(()) };
-    let (now, times) = (window::now(db)?, quest.options().window());
+    let now = store::db::now(db)?;
+    let times = quest.options().window();
     if window::mark_announced(db, guild, id, now, times.next_change(now))? {
         emit_without_actor(db, guild, &rules, vec![announcement(&quest, times.is_open(now))])?;
     }

@@ -19,7 +19,7 @@ use crate::{
             ids::{CredentialId, UserId, WebhookId},
             value::Change,
         },
-        webhook::{DeliveryStatus, MAKER_LOST_RIGHTS, MOST_IN_A_GUILD, Webhook, WebhookFormat, url::WebhookUrl},
+        webhook::{DeliveryStatus, ISSUER_LOST_PERMISSION, MAX_WEBHOOKS, Webhook, WebhookFormat, url::WebhookUrl},
     },
     store::{self, people::status::Issuers},
 };
@@ -69,13 +69,13 @@ pub fn create(db: &mut Db, officer: &May<Settings>, guard: UrlCheck, new: &NewWe
         status: DeliveryStatus::default(),
     };
     in_transaction(db, officer, |db| {
-        // So that two at once cannot both be the last.
+        // So that two requests cannot together pass the limit.
         store::guild::lock(db, officer.guild)?;
         let (issuers, held) = officer.lock_issuers(db, Permission::Settings)?;
         check_may_set_url(&held, format)?;
         check_url(guard, &draft.url, format)?;
-        if store::webhook::list(db, officer.guild, Window::DEFAULT)?.items.len() >= MOST_IN_A_GUILD {
-            let detail = format!("A guild has at most {MOST_IN_A_GUILD} webhooks. Delete one first.");
+        if store::webhook::list(db, officer.guild, Window::DEFAULT)?.items.len() >= MAX_WEBHOOKS {
+            let detail = format!("A guild has at most {MAX_WEBHOOKS} webhooks. Delete one first.");
             return Err(Code::TooManyWebhooks.because(detail).into());
         }
         let webhook = Webhook { id: store::webhook::insert(db, officer.guild, &draft)?, ..draft.clone() };
@@ -137,7 +137,7 @@ pub fn delete(db: &mut Db, officer: &May<Settings>, id: WebhookId) -> Result<()>
 }
 
 /// Pauses the webhooks that an officer set the URL of and, with only the permissions `left`, no longer could. They must be locked.
-pub(super) fn pause_beyond(db: &mut Db, caller: &Caller, officer: UserId, left: Permissions) -> Result<()> {
+pub(super) fn pause_issued_by(db: &mut Db, caller: &Caller, officer: UserId, left: Permissions) -> Result<()> {
     pause_revoked(db, caller, |webhook, issuers| {
         let acted_as_another = matches!(issuers.officers[..], [sender, other] if sender == officer && other != officer);
         (issuers.officers.contains(&officer) && !left.cover(webhook.format.needs()))
@@ -146,7 +146,7 @@ pub(super) fn pause_beyond(db: &mut Db, caller: &Caller, officer: UserId, left: 
 }
 
 /// Pauses the webhooks whose URL a key set, once it is deleted.
-pub(super) fn pause_those_of_key(db: &mut Db, caller: &Caller, key: CredentialId) -> Result<()> {
+pub(super) fn pause_issued_by_key(db: &mut Db, caller: &Caller, key: CredentialId) -> Result<()> {
     pause_revoked(db, caller, |_, issuers| issuers.key == Some(key))
 }
 
@@ -154,7 +154,7 @@ fn pause_revoked(db: &mut Db, caller: &Caller, is_revoked: impl Fn(&Webhook, &Is
     for (mut webhook, issuers) in store::webhook::lock_all(db, caller.guild)? {
         if !webhook.owner_revoked && is_revoked(&webhook, &issuers) {
             webhook.owner_revoked = true;
-            let event = webhook.pause(MAKER_LOST_RIGHTS);
+            let event = webhook.pause(ISSUER_LOST_PERMISSION);
             store::webhook::save(db, caller.guild, &webhook)?;
             emit(db, caller, event)?;
         }

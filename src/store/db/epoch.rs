@@ -13,7 +13,7 @@ use super::{
 use crate::{
     domain::{
         types::ids::{CredentialId, GuildId, UserId},
-        webhook::MAKER_LOST_RIGHTS,
+        webhook::ISSUER_LOST_PERMISSION,
     },
     store::{Db, Error, Result, event, schema::sign_ins},
 };
@@ -124,7 +124,7 @@ pub fn revoke_again(db: &mut Db, ids: Vec<CredentialId>) -> Result<()> {
     if ids.is_empty() {
         return Ok(());
     }
-    execute(db, REVOKE_AGAIN, &[("ids", &ids), ("reason", &MAKER_LOST_RIGHTS.to_owned())])
+    execute(db, REVOKE_AGAIN, &[("ids", &ids), ("reason", &ISSUER_LOST_PERMISSION.to_owned())])
 }
 
 pub fn has_sign_in(db: &mut Db, guild: GuildId, id: CredentialId, user: UserId) -> Result<bool> {

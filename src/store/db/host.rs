@@ -1,6 +1,5 @@
 //! What a command finds out about someone else's PostgreSQL before it relies on it.
 
-use chrono::{DateTime, Utc};
 use diesel::{
     QueryableByName, RunQueryDsl,
     connection::SimpleConnection,
@@ -87,10 +86,6 @@ pub fn connection_limit(db: &mut Db) -> Result<usize> {
 /// The size is in bytes.
 pub fn version_and_size(db: &mut Db) -> Result<(String, i64)> {
     one(db, "SELECT split_part(current_setting('server_version'), ' ', 1), pg_database_size(current_database())", &[])
-}
-
-pub fn time(db: &mut Db) -> Result<DateTime<Utc>> {
-    one(db, "SELECT clock_timestamp()", &[])
 }
 
 /// Every write needs PL/pgSQL, which a running PostgreSQL may fail to load after an update.

@@ -1,4 +1,4 @@
-//! Connections, statements, transactions and migrations. It knows nothing of the game.
+//! Connections, statements, transactions and paging.
 
 pub mod batch;
 pub mod column;
@@ -13,3 +13,13 @@ pub mod pool;
 pub mod statement;
 pub mod transaction;
 pub mod trigrams;
+
+use chrono::{DateTime, Utc};
+use diesel::RunQueryDsl;
+
+use super::{Db, Result};
+
+/// The database's time, which all servers share.
+pub fn now(db: &mut Db) -> Result<DateTime<Utc>> {
+    Ok(diesel::select(expression::clock()).get_result(db)?)
+}

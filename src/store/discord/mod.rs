@@ -9,7 +9,7 @@ pub mod role;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use diesel::{prelude::*, result::Error::DeserializationError};
+use diesel::prelude::*;
 
 use super::{
     Db, Result,
@@ -81,7 +81,7 @@ impl BotRow {
     }
 
     fn into_bot(self) -> Result<Bot> {
-        let rank_roles = serde_json::from_str(&self.rank_roles).map_err(|error| DeserializationError(error.into()))?;
+        let rank_roles = serde_json::from_str(&self.rank_roles)?;
         Ok(Bot {
             guild: GuildId(self.guild_id),
             application: Application {

@@ -1,7 +1,6 @@
 //! The notifications that wait to be sent to members.
 
 use chrono::{DateTime, Utc};
-use diesel::result::Error::DeserializationError;
 
 use crate::{
     domain::{
@@ -60,7 +59,7 @@ pub fn current(db: &mut Db, guild: GuildId, notice: &QueuedNotice) -> Result<Opt
     let found: Option<Row> =
         optional(db, CURRENT, &[("guild", &guild), ("recipient", &notice.recipient), ("id", &id)])?;
     let Some((event_type, quest, doer, parts, memo, created_at)) = found else { return Ok(None) };
-    let text = serde_json::from_str(&parts).map_err(|error| DeserializationError(error.into()))?;
+    let text = serde_json::from_str(&parts)?;
     let hunter = (notice.recipient > 0).then_some(UserId(notice.recipient));
     Ok(Some(Notification { id, event_type, hunter, quest, doer, text, memo, created_at, is_read: false }))
 }

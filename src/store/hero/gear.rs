@@ -4,7 +4,6 @@ use diesel::{dsl, prelude::*};
 
 use crate::{
     domain::{
-        guild::rulebook::fixed::GEAR,
         hero::gear::{Armour, Pattern, Piece, Slot},
         types::{
             ids::{GearId, GuildId, UserId},
@@ -37,15 +36,17 @@ struct PieceRow {
     shown: bool,
 }
 
+impl From<PieceRow> for Piece {
+    fn from(PieceRow { id, slot, name, defense, stamina_decrease, shown }: PieceRow) -> Self {
+        Self::new(slot, Armour { id, name, defense, shown }, stamina_decrease.unwrap_or_default())
+    }
+}
+
 type Owned = dsl::Filter<gear::table, dsl::And<dsl::Eq<gear::guild_id, i64>, dsl::Eq<gear::hunter_id, i64>>>;
 
 impl HunterGear {
     fn owned(self) -> Owned {
         gear::table.filter(gear::guild_id.eq(self.guild.0).and(gear::hunter_id.eq(self.hunter.0)))
-    }
-
-    fn piece(self, PieceRow { id, slot, name, defense, stamina_decrease, shown }: PieceRow) -> Piece {
-        Piece::new(slot, Armour { id, name, defense, shown }, stamina_decrease.unwrap_or_default(), &GEAR)
     }
 
     pub fn insert(self, db: &mut Db, pattern: &Pattern, stamina_decrease: Option<i64>) -> Result<Piece> {
@@ -57,24 +58,29 @@ impl HunterGear {
             gear::defense.eq(pattern.defense.get()),
             gear::stamina_decrease.eq(stamina_decrease),
         );
-        Ok(self.piece(diesel::insert_into(gear::table).values(row).returning(PieceRow::as_returning()).get_result(db)?))
+        Ok(Piece::from(
+            diesel::insert_into(gear::table)
+                .values(row)
+                .returning(PieceRow::as_returning())
+                .get_result::<PieceRow>(db)?,
+        ))
     }
 
     pub fn find(self, db: &mut Db, id: GearId) -> Result<Option<Piece>> {
         let row = self.owned().filter(gear::id.eq(id.0)).select(PieceRow::as_select()).first(db).optional()?;
-        Ok(row.map(|row| self.piece(row)))
+        Ok(row.map(Piece::from))
     }
 
     pub fn list(self, db: &mut Db, only_shown: bool, window: Window) -> Result<Page<Piece>> {
         let wanted = self.owned().filter(gear::shown.eq(true).or(gear::shown.eq(only_shown)));
         let page = wanted.filter(gear::id.gt(window.after_id())).order(gear::id).limit(window.rows());
-        let pieces = page.select(PieceRow::as_select()).load(db)?.into_iter().map(|row| self.piece(row));
+        let pieces = page.select(PieceRow::as_select()).load(db)?.into_iter().map(Piece::from);
         Ok(window.page(pieces.collect(), |piece| Key::id(piece.armour().id.0)))
     }
 
     pub fn worn(self, db: &mut Db) -> Result<Vec<Piece>> {
         let rows = self.owned().filter(gear::worn).select(PieceRow::as_select()).load(db)?;
-        Ok(rows.into_iter().map(|row| self.piece(row)).collect())
+        Ok(rows.into_iter().map(Piece::from).collect())
     }
 
     /// Empties the slot, and then puts the piece there if there is one.

@@ -1,7 +1,7 @@
 //! Reading heroes. `apply` writes them.
 
+pub mod experience;
 pub mod gear;
-pub mod training;
 
 use diesel::prelude::*;
 

@@ -59,7 +59,7 @@ pub fn insert(
         Invitee::Anyone { power, uses } => (None, Some(power.points()), *uses),
     };
     void_personal(db, guild, &Vec::from_iter(links.iter().filter_map(|(invitee, _)| columns(invitee).0)))?;
-    let now: DateTime<Utc> = diesel::select(clock()).get_result(db)?;
+    let now = crate::store::db::now(db)?;
     let mut rows = Vec::new();
     for (invitee, hash) in links {
         let (hunter, power, uses) = columns(invitee);

@@ -57,7 +57,7 @@ pub fn load(db: &mut Db, guild: GuildId, mut quest: Quest) -> Result<Settlement>
     let unrecorded = if unrecorded.is_empty() { Vec::new() } else { payees(db, guild, &quest, unrecorded)? };
     let estimate = |hunter| {
         let payee = unrecorded.iter().find(|payee| payee.id == hunter)?;
-        Some(payee.train_hero(quest.rank().experience, &mut ChangeSet::default()).gained)
+        Some(payee.give_experience(quest.rank().experience, &mut ChangeSet::default()).gained)
     };
     let payouts = Vec::from_iter(paid.into_iter().map(|(hunter, share, renown, gained, kept)| {
         let gained = gained.or_else(|| estimate(hunter)).unwrap_or_default();

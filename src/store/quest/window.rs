@@ -7,7 +7,7 @@ use crate::{
     domain::types::ids::{GuildId, QuestId},
     store::{
         Db, Result,
-        db::statement::{Param, one, rows},
+        db::statement::{Param, rows},
         schema::quests,
     },
 };
@@ -33,10 +33,6 @@ const TO_ANNOUNCE: &str = "
 /// Available quests of every guild that have opened or closed, and have no event for it yet.
 pub fn to_announce(db: &mut Db, limit: i64) -> Result<Vec<(GuildId, QuestId)>> {
     rows(db, TO_ANNOUNCE, &[("rows", &limit)])
-}
-
-pub fn now(db: &mut Db) -> Result<DateTime<Utc>> {
-    one(db, "SELECT statement_timestamp()", &[])
 }
 
 /// Sets the time of the next announcement. False if none was due, as when another server wrote it first.

@@ -10,7 +10,6 @@ use crate::{
         routes::Routes,
     },
     domain::{
-        guild::rulebook::fixed,
         hero::rules,
         hero::{BySize, Class, HeroAmount, MAX_NUMBER},
         types::value::{Tenths, Word},
@@ -103,5 +102,5 @@ impl Rules {
 #[utoipa::path(tag = "guild", security(("anonymous" = [])), responses((status = 200, body = Rules)))]
 #[get("/rules")]
 async fn get_rules(_: Call<Anonymous>) -> ApiResult {
-    Ok(Reply::ok(Rules::new(&fixed::HEROES, &fixed::GEAR))?.into())
+    Ok(Reply::ok(Rules::new(&rules::HEROES, &rules::GEAR))?.into())
 }

@@ -71,7 +71,7 @@ input! {
     request_body(content = CancelRequest, example = json!({"reason": "The barrow has flooded."})),
     responses(
         (status = 200, body = QuestBody),
-        (status = 409, description = "quest_not_available no_sign_up"),
+        (status = 409, description = "quest_not_available no_sign_up quest_required"),
         (status = 412, description = "precondition_failed"),
     ),
 )]

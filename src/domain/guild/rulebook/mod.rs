@@ -2,7 +2,6 @@
 
 mod characters;
 mod edition;
-pub mod fixed;
 pub mod impact;
 mod presets;
 mod renown;

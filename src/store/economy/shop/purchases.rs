@@ -1,7 +1,6 @@
 //! What each hunter has bought, which limits count.
 
 use chrono::{DateTime, Utc};
-use diesel::result::Error::DeserializationError;
 
 use crate::{
     domain::{
@@ -19,7 +18,7 @@ use crate::{
 pub fn clock(db: &mut Db, guild: GuildId) -> Result<(DateTime<Utc>, PastTimeZones)> {
     let sql = "SELECT statement_timestamp(), coalesce(past_time_zones, '{}')::text FROM guilds WHERE id = :guild";
     let (now, past): (DateTime<Utc>, String) = one(db, sql, &[("guild", &guild)])?;
-    Ok((now, serde_json::from_str(&past).map_err(|bad| DeserializationError(bad.into()))?))
+    Ok((now, serde_json::from_str(&past)?))
 }
 
 const BOUGHT: &str = "

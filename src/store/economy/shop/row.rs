@@ -58,9 +58,7 @@ pub(in crate::store) struct StoredListing {
 }
 
 fn from_json<T: DeserializeOwned>(list: Option<String>) -> Result<Vec<T>> {
-    Ok(list
-        .map_or(Ok(Vec::new()), |json| serde_json::from_str(&json))
-        .map_err(|bad| DeserializationError(bad.into()))?)
+    Ok(list.map_or(Ok(Vec::new()), |json| serde_json::from_str(&json))?)
 }
 
 fn to_json<T: Serialize>(list: &[T]) -> Option<String> {

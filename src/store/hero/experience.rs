@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 use crate::{
     domain::{
         change_set::HeroExperience,
-        quest::training::{LaterTraining, Training},
+        quest::experience::{LaterGains, PastGain},
         types::ids::{GuildId, UserId},
     },
     store::{
@@ -42,12 +42,11 @@ const SINCE: &str = "
     ) gains
     ORDER BY at, id";
 
-pub fn since(db: &mut Db, guild: GuildId, hunter: UserId, since: DateTime<Utc>) -> Result<Vec<Training>> {
+pub fn since(db: &mut Db, guild: GuildId, hunter: UserId, since: DateTime<Utc>) -> Result<Vec<PastGain>> {
     let found: Vec<(bool, i64, i64, i64)> =
         rows(db, SINCE, &[("guild", &guild), ("hunter", &hunter), ("since", &since)])?;
-    let training =
-        |(is_quest, id, gained, kept)| Training { is_quest, id, experience: HeroExperience { gained, kept } };
-    Ok(found.into_iter().map(training).collect())
+    let gain = |(is_quest, id, gained, kept)| PastGain { is_quest, id, experience: HeroExperience { gained, kept } };
+    Ok(found.into_iter().map(gain).collect())
 }
 
 const UPDATE_SHARE: &str = "
@@ -58,9 +57,9 @@ const UPDATE_GRANT: &str = "
     UPDATE experience_grants SET experience = :gained, experience_kept = :kept
     WHERE guild_id = :guild AND hunter_id = :hunter AND id = :id";
 
-pub fn update(db: &mut Db, guild: GuildId, changed: &LaterTraining) -> Result<()> {
+pub fn update(db: &mut Db, guild: GuildId, changed: &LaterGains) -> Result<()> {
     for (hunter, gains) in changed {
-        for Training { is_quest, id, experience: HeroExperience { gained, kept } } in gains {
+        for PastGain { is_quest, id, experience: HeroExperience { gained, kept } } in gains {
             let params: Params =
                 &[("guild", &guild), ("hunter", hunter), ("id", id), ("gained", gained), ("kept", kept)];
             execute(db, if *is_quest { UPDATE_SHARE } else { UPDATE_GRANT }, params)?;

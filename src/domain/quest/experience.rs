@@ -9,14 +9,13 @@ use super::payout::Payee;
 use crate::domain::{
     change_set::{ChangeSet, HeroChange, HeroExperience},
     event::{Event, HeroEvent},
-    guild::rulebook::fixed::HEROES,
-    hero::Hero,
+    hero::{Hero, rules::HEROES},
     types::ids::UserId,
 };
 
 /// Experience that a hero got from a quest, or else from an officer.
 #[derive(Debug, Clone, Copy)]
-pub struct Training {
+pub struct PastGain {
     pub is_quest: bool,
     /// The quest's, or the grant's.
     pub id: i64,
@@ -24,19 +23,19 @@ pub struct Training {
 }
 
 /// What each hunter's hero has gained since a quest, oldest first.
-pub type LaterTraining = BTreeMap<UserId, Vec<Training>>;
+pub type LaterGains = BTreeMap<UserId, Vec<PastGain>>;
 
 impl HeroExperience {
     /// Gives the hero this much, and its bonus.
     pub fn give(hero: &mut Hero, amount: i64) -> Self {
         let to_next_level = HEROES.level_up_over + 1 - hero.experience;
-        let gained = hero.gain_experience(amount, &HEROES).amount;
+        let gained = hero.gain_experience(amount).amount;
         Self { gained, kept: gained.min(to_next_level) }
     }
 
     /// The reverse of `give`, for the hero's latest gain. Returns the amount without the bonus.
     fn take_back(self, hero: &mut Hero) -> i64 {
-        hero.lose_experience(self.kept, &HEROES);
+        hero.lose_experience(self.kept);
         let tenths = 10 + hero.bonus_exp.unwrap_or_default().0;
         (self.gained * 10 + tenths - 1) / tenths
     }
@@ -44,17 +43,17 @@ impl HeroExperience {
 
 impl Payee {
     /// Returns the experience that their hero gained, or 0 without a hero.
-    pub fn train_hero(&self, amount: i64, changes: &mut ChangeSet) -> HeroExperience {
-        self.retrain_hero(HeroExperience::default(), amount, &mut Vec::new(), changes)
+    pub fn give_experience(&self, amount: i64, changes: &mut ChangeSet) -> HeroExperience {
+        self.replace_experience(HeroExperience::default(), amount, &mut Vec::new(), changes)
     }
 
     /// Leaves the hero as if it had been given `amount` in place of `earlier`. Of the `later` gains, those that this
     /// changes remain, with their new values.
-    pub(super) fn retrain_hero(
+    pub(super) fn replace_experience(
         &self,
         earlier: HeroExperience,
         amount: i64,
-        later: &mut Vec<Training>,
+        later: &mut Vec<PastGain>,
         changes: &mut ChangeSet,
     ) -> HeroExperience {
         let Some((before, version)) = &self.hero else { return HeroExperience::default() };
