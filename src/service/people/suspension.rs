@@ -1,4 +1,4 @@
-//! Suspending a hunter, and lifting it. Their party, quests and belongings stay as they are.
+//! Suspending a hunter, and reinstating them. Their party, quests and belongings stay as they are.
 //!
 //! The roster must be locked for all of these.
 
@@ -48,7 +48,7 @@ pub(super) fn close_offers(db: &mut Db, caller: &Caller, hunter: UserId) -> Resu
 }
 
 /// The hunter must be locked.
-pub(super) fn lift(db: &mut Db, officer: &Caller, hunter: &Hunter) -> Result<()> {
+pub(super) fn reinstate(db: &mut Db, officer: &Caller, hunter: &Hunter) -> Result<()> {
     if !hunter.status.suspended {
         return Ok(());
     }
@@ -59,7 +59,7 @@ pub(super) fn lift(db: &mut Db, officer: &Caller, hunter: &Hunter) -> Result<()>
     {
         return Err(FieldError::new("suspended", "cannot be lifted while their player is suspended").into());
     }
-    let returning = suspension::lift(db, officer.guild, hunter.id)?;
+    let returning = suspension::reinstate(db, officer.guild, hunter.id)?;
     emit_all(db, officer, returning.into_iter().map(|hunter| Event::HunterReinstated(hunter.into())).collect())
 }
 

@@ -207,3 +207,8 @@ pub fn spend_refresh_token(db: &mut Db, hash: &[u8], key: Option<&[u8]>) -> Resu
 pub fn end(db: &mut Db, guild: GuildId, sign_in: CredentialId) -> Result<bool> {
     Ok(diesel::delete(sign_ins::table.find((sign_in.0, guild.0))).execute(db)? == 1)
 }
+
+pub fn exists(db: &mut Db, guild: GuildId, id: CredentialId, user: UserId) -> Result<bool> {
+    let owner = sign_ins::table.find((id.0, guild.0)).select(sign_ins::user_id).get_result::<UserId>(db).optional()?;
+    Ok(owner == Some(user))
+}

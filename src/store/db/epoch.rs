@@ -11,10 +11,7 @@ use super::{
     transaction,
 };
 use crate::{
-    domain::{
-        types::ids::{CredentialId, GuildId, UserId},
-        webhook::ISSUER_LOST_PERMISSION,
-    },
+    domain::{types::ids::CredentialId, webhook::ISSUER_LOST_PERMISSION},
     store::{Db, Error, Result, event, schema::sign_ins},
 };
 
@@ -125,9 +122,4 @@ pub fn revoke_again(db: &mut Db, ids: Vec<CredentialId>) -> Result<()> {
         return Ok(());
     }
     execute(db, REVOKE_AGAIN, &[("ids", &ids), ("reason", &ISSUER_LOST_PERMISSION.to_owned())])
-}
-
-pub fn has_sign_in(db: &mut Db, guild: GuildId, id: CredentialId, user: UserId) -> Result<bool> {
-    let owner = sign_ins::table.find((id.0, guild.0)).select(sign_ins::user_id).get_result::<UserId>(db).optional()?;
-    Ok(owner == Some(user))
 }

@@ -38,14 +38,14 @@ pub fn suspend_characters(db: &mut Db, guild: GuildId) -> Result<Vec<HunterRef>>
     rows(db, SUSPEND_CHARACTERS, &[("guild", &guild)]).map(into_refs)
 }
 
-const LIFT: &str = "
+const REINSTATE: &str = "
     UPDATE users SET suspended = false, suspended_with_player = false
     WHERE guild_id = :guild AND suspended AND (id = :hunter OR (player_id = :hunter AND suspended_with_player))
     RETURNING id, name, external_id";
 
 /// Returns the hunter and the characters who return with them.
-pub fn lift(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Vec<HunterRef>> {
-    rows(db, LIFT, &[("guild", &guild), ("hunter", &hunter)]).map(into_refs)
+pub fn reinstate(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Vec<HunterRef>> {
+    rows(db, REINSTATE, &[("guild", &guild), ("hunter", &hunter)]).map(into_refs)
 }
 
 pub fn end_sign_ins(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<()> {

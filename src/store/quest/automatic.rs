@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::{DateTime, Utc};
 
-use super::{AvailableRow, Category, counter::from_json, into_quests, window::OnlyOpen};
+use super::{AvailableRow, Category, into_quests, window::OnlyOpen};
 use crate::{
     domain::{
         guild::rulebook::Rules,
@@ -66,7 +66,7 @@ const OPTIONS: &str = "
 pub fn options(db: &mut Db, guild: GuildId) -> Result<BTreeMap<QuestId, QuestOptions>> {
     let found: Vec<(QuestId, String)> =
         rows(db, OPTIONS, &[("guild", &guild), ("plain", &Category::Plain), ("automatic", &Category::Automatic)])?;
-    found.into_iter().map(|(id, options)| Ok((id, from_json(&options)?))).collect()
+    found.into_iter().map(|(id, options)| Ok((id, serde_json::from_str(&options)?))).collect()
 }
 
 const TAKES: &str = "

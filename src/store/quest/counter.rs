@@ -1,7 +1,6 @@
 //! Counters and tallies. `apply` creates a counter, and writes what is counted.
 
 use chrono::NaiveDate;
-use serde::de::DeserializeOwned;
 
 use super::Category;
 use crate::{
@@ -19,16 +18,12 @@ use crate::{
     },
 };
 
-pub(super) fn from_json<T: DeserializeOwned>(json: &str) -> Result<T> {
-    Ok(serde_json::from_str(json).map_err(|error| diesel::result::Error::DeserializationError(error.into()))?)
-}
-
 /// Its version and listeners.
 pub(super) type CounterRow = (i64, String);
 
 pub(super) fn into_counter(key: &TaskKey, row: Option<CounterRow>) -> Result<Counter> {
     let Some((version, listeners)) = row else { return Ok(Counter::new(key.clone())) };
-    Ok(Counter { key: key.clone(), version, listeners: from_json(&listeners)? })
+    Ok(Counter { key: key.clone(), version, listeners: serde_json::from_str(&listeners)? })
 }
 
 /// Its version, total, day, day's total, `checked` and counts.
@@ -36,7 +31,15 @@ pub(super) type TallyRow = (i64, i64, NaiveDate, i64, i64, String);
 
 pub(super) fn into_tally(hunter: UserId, key: TaskKey, row: Option<TallyRow>) -> Result<Tally> {
     let Some((version, total, day, day_total, checked, counts)) = row else { return Ok(Tally::new(hunter, key)) };
-    Ok(Tally { version, total, day, day_total, checked, counts: from_json(&counts)?, ..Tally::new(hunter, key) })
+    Ok(Tally {
+        version,
+        total,
+        day,
+        day_total,
+        checked,
+        counts: serde_json::from_str(&counts)?,
+        ..Tally::new(hunter, key)
+    })
 }
 
 const OF_HUNTER: &str = "

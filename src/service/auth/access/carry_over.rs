@@ -28,7 +28,7 @@ impl Credentials {
         let exists = match &self.sender {
             Sender::Key(name) => store::auth::api_key::find(db, self.guild, self.credential)?
                 .is_some_and(|key| key.name.as_str() == name.as_str() && key.permissions == self.granted),
-            _ => store::db::epoch::has_sign_in(db, self.guild, self.credential, self.signed_in_as)?,
+            _ => store::auth::sign_in::exists(db, self.guild, self.credential, self.signed_in_as)?,
         };
         if !exists {
             return Err(unauthorized("This sign-in has ended. Refresh it or sign in again.").into());

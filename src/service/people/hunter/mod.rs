@@ -202,7 +202,7 @@ pub fn update(
     context: &AppContext,
     officer: &PlayerOr<Roster>,
     changes: &HunterChanges,
-    precondition: Precondition<Hunter>,
+    if_match: Precondition<Hunter>,
 ) -> Result<Hunter> {
     let guild = officer.guild;
     let id = officer.hunter();
@@ -218,7 +218,7 @@ pub fn update(
         if as_player {
             check_players_own(db, officer, &before, changes)?;
         }
-        precondition(Some(&before))?;
+        if_match(Some(&before))?;
         let mut profile = before.profile.changed(&changes.profile)?;
         authorization::check_profile(officer, &before, &profile)?;
         if changes.profile.external_id.is_kept() && status::must_unlink_discord(db, guild, &before, &changes.status)? {
@@ -237,7 +237,7 @@ pub fn update(
         }
         match changes.suspended {
             Change::Set(true) => suspension::suspend(db, officer, &before)?,
-            Change::Set(false) => suspension::lift(db, officer, &before)?,
+            Change::Set(false) => suspension::reinstate(db, officer, &before)?,
             Change::Keep => {}
         }
         let mut status = status::change(db, officer, &before, &changes.status, false)?;
@@ -286,7 +286,7 @@ pub fn delete(
     context: &AppContext,
     officer: &May<Roster>,
     id: UserId,
-    precondition: Precondition<Hunter>,
+    if_match: Precondition<Hunter>,
 ) -> Result<()> {
     let guild = officer.guild;
     let work = |db: &mut Db| {
@@ -294,7 +294,7 @@ pub fn delete(
         lock(db, officer, id)?;
         let on_quest = store::quest::any_held_by(db, guild, TakerKind::Hunter, id.0)?;
         let hunter = find(db, officer, id)?;
-        precondition(Some(&hunter))?;
+        if_match(Some(&hunter))?;
         authorization::check_may_be_removed(officer, &hunter, "delete")?;
         hunter.check_removable(on_quest)?;
         remove(db, officer, &hunter, Account::Treasury)
@@ -302,8 +302,8 @@ pub fn delete(
     context.auth_cache.invalidate_after(|| in_transaction(db, officer, work))
 }
 
-/// Deletes a hunter who is locked, in no party and on no quest. Their money goes to `heir`, and their items are lost.
-pub(super) fn remove(db: &mut Db, officer: &Caller, hunter: &Hunter, heir: Account) -> Result<()> {
+/// Deletes a hunter who is locked, in no party and on no quest. Their money goes to `payee`, and their items are lost.
+pub(super) fn remove(db: &mut Db, officer: &Caller, hunter: &Hunter, payee: Account) -> Result<()> {
     let guild = officer.guild;
     let id = hunter.id;
     let name = &hunter.profile.name;
@@ -323,7 +323,7 @@ pub(super) fn remove(db: &mut Db, officer: &Caller, hunter: &Hunter, heir: Accou
     });
     let change_set = ChangeSet {
         items: lost.collect(),
-        transfers: vec![Movement::new(TransferKind::Forfeit, purse, heir, balance, &memo)],
+        transfers: vec![Movement::new(TransferKind::Forfeit, purse, payee, balance, &memo)],
         heroes: Vec::from_iter(hero.map(|(_, version)| HeroChange { hunter: id, was: Some(version), hero: None })),
         ..ChangeSet::with_event(Event::HunterDeleted(hunter.hunter_ref().into()))
     };
