@@ -75,17 +75,17 @@ fn remember(db: &mut Db, guild: GuildId, lost: &[(&str, String, i64)]) -> Result
 }
 
 pub fn hunters(db: &mut Db, guild: GuildId, username_keys: &[String]) -> Result<HashMap<String, UserId>> {
-    owners(db, guild, "username", &each(username_keys, String::as_str), UserId)
+    owners(db, guild, "username", each(username_keys, String::as_str), UserId)
 }
 
 pub fn quests(db: &mut Db, guild: GuildId, external_ids: &[String]) -> Result<HashMap<String, QuestId>> {
-    owners(db, guild, QUEST_EXTERNAL_ID, &each(external_ids, String::as_str), QuestId)
+    owners(db, guild, QUEST_EXTERNAL_ID, each(external_ids, String::as_str), QuestId)
 }
 
 pub fn items(db: &mut Db, guild: GuildId, mentions: &Mentions) -> Result<FormerItems> {
     Ok(FormerItems {
-        by_name_key: owners(db, guild, ITEM_NAME, &each(&mentions.names, String::as_str), ItemId)?,
-        by_external_id: owners(db, guild, ITEM_EXTERNAL_ID, &each(&mentions.external_ids, |id| id.as_str()), ItemId)?,
+        by_name_key: owners(db, guild, ITEM_NAME, each(&mentions.names, String::as_str), ItemId)?,
+        by_external_id: owners(db, guild, ITEM_EXTERNAL_ID, each(&mentions.external_ids, |id| id.as_str()), ItemId)?,
     })
 }
 
@@ -100,9 +100,9 @@ fn owners<Id>(
     db: &mut Db,
     guild: GuildId,
     kind: &str,
-    keys: &Vec<&str>,
+    keys: Vec<&str>,
     id: fn(i64) -> Id,
 ) -> Result<HashMap<String, Id>> {
-    let found: Vec<(String, i64)> = rows(db, OWNERS, &[("guild", &guild), ("kind", &kind), ("keys", keys)])?;
+    let found: Vec<(String, i64)> = rows(db, OWNERS, &[("guild", &guild), ("kind", &kind), ("keys", &keys)])?;
     Ok(found.into_iter().map(|(key, owner)| (key, id(owner))).collect())
 }
