@@ -59,6 +59,8 @@ const BOUNDED: &[Probe] = &[
     (Master, "/hunters?in_party=true", "late", 20),
     (Master, "/hunters?in_party=false&rank=S", "none", 0),
     (Master, "/hunters?in_party=true&rank=C", "each common, together none", 0),
+    (Master, "/hunters?q=hunter", "common", 20),
+    (Master, "/hunters?q=elite", "few and last", 20),
     (Master, "/hunters?username=elite0", "one of the last", 1),
     (Master, "/hunters?external_id=elite-0", "one of the last", 1),
     (Veteran, "/hunters/me/quests", "few and last", 20),
@@ -77,8 +79,6 @@ const BOUNDED: &[Probe] = &[
 const UNBOUNDED: &[Probe] = &[
     (Veteran, "/quests?q=road", "common", 20),
     (Veteran, "/quests?q=phoenix", "few and last", 20),
-    (Master, "/hunters?q=hunter", "common", 20),
-    (Master, "/hunters?q=elite", "few and last", 20),
     (Master, "/guild/activity", "the whole ledger is from today", 0),
     (Master, "/ledger/audit", "", 0),
 ];
