@@ -130,9 +130,8 @@ pub fn check_shop(changed: &[(u32, &Listing)], others: &[&Listing], now: DateTim
         };
         problems.push(Problem::in_cell(row, "shop_external_id", message));
     }
-    let on_sale = others.iter().copied().filter(|listing| !listing.window.has_closed(now));
-    let all = Vec::from_iter(changed.iter().map(|(_, listing)| *listing).chain(on_sale));
-    if let Some([first, rest @ ..]) = loops::find(&all).as_deref()
+    let all = Vec::from_iter(changed.iter().map(|(_, listing)| *listing).chain(others.iter().copied()));
+    if let Some([first, rest @ ..]) = loops::find(&all, now).as_deref()
         && let Some((row, _)) = changed.get(*first)
     {
         let fault = loops::describe(rest.iter().filter_map(|index| all.get(*index).copied()));

@@ -105,11 +105,10 @@ fn check(db: &mut Db, guild: GuildId, id: Option<ListingId>, listing: &mut Listi
     if let Ware::Item { id, name } = &mut listing.ware {
         *name = catalog.0.get(id).map(|(name, _)| name.clone());
     }
-    let may_loop = listing.is_unlimited() && !listing.window.has_closed(now);
-    if may_loop && (listing.ware.amount() > 0 || stored::pays_money(db, guild)?) {
+    if listing.is_unlimited() && (listing.ware.amount() > 0 || stored::pays_money(db, guild)?) {
         let all = stored::all(db, guild)?;
-        let others = all.iter().filter(|(other, listing)| Some(*other) != id && !listing.window.has_closed(now));
-        loops::check(listing, others.map(|(_, listing)| listing))?;
+        let others = all.iter().filter(|(other, _)| Some(*other) != id);
+        loops::check(listing, others.map(|(_, listing)| listing), now)?;
     }
     Ok(())
 }

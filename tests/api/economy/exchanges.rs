@@ -213,6 +213,7 @@ fn money_for_nothing_needs_a_limit_or_a_stock_however_it_comes_about() {
     import(&guild.master, "items", "name,shop_price,shop_limit,shop_limit_per\nRope,4c,2,daily\n").expect_ok();
     guild.master.patch(&selling.path, json!({"limit": null})).expect_invalid(&["limit"]);
     guild.master.patch(&selling.path, json!({"limit": null, "closes_at": in_hours(-1)})).expect_ok();
+    import(&guild.master, "items", "name,shop_price\nRope,3c\n").expect_ok();
     guild.master.patch(&selling.path, json!({"closes_at": in_hours(1)})).expect_invalid(&["limit"]);
 }
 

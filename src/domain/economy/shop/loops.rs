@@ -1,10 +1,12 @@
 //! Finds listings that together make money from nothing, such as selling back for more than the price.
 //!
-//! Each unlimited listing is a variable of a linear program: how often it is bought. The program maximises the buyer's
-//! money, and no item may be used up faster than it is gained. A roll counts at its average. All the bounds are 0, so
-//! the optimum is either 0 or unbounded, and the simplex method's unbounded ray is the loop.
+//! Each unlimited listing that has not closed is a variable of a linear program: how often it is bought. The program
+//! maximises the buyer's money, and no item may be used up faster than it is gained. A roll counts at its average. All
+//! the bounds are 0, so the optimum is either 0 or unbounded, and the simplex method's unbounded ray is the loop.
 
 use std::collections::BTreeMap;
+
+use chrono::{DateTime, Utc};
 
 use super::{Listing, Roll};
 use crate::domain::{error::FieldError, types::ids::ItemId};
@@ -41,8 +43,8 @@ impl Row {
 }
 
 /// The objective, and each constraint with its basic variable.
-fn tableau(listings: &[&Listing]) -> (Row, Vec<(usize, Row)>) {
-    let unlimited = || listings.iter().enumerate().filter(|(_, listing)| listing.is_unlimited());
+fn tableau(listings: &[&Listing], now: DateTime<Utc>) -> (Row, Vec<(usize, Row)>) {
+    let unlimited = || listings.iter().enumerate().filter(|(_, it)| it.is_unlimited() && !it.window.has_closed(now));
     let mut profit = Row::default();
     let mut used = BTreeMap::<ItemId, Row>::new();
     for (variable, listing) in unlimited() {
@@ -65,8 +67,8 @@ fn tableau(listings: &[&Listing]) -> (Row, Vec<(usize, Row)>) {
 }
 
 /// The indexes of the listings in a loop, in order.
-pub fn find(listings: &[&Listing]) -> Option<Vec<usize>> {
-    let (mut profit, mut rows) = tableau(listings);
+pub fn find(listings: &[&Listing], now: DateTime<Utc>) -> Option<Vec<usize>> {
+    let (mut profit, mut rows) = tableau(listings, now);
     for _ in 0..MOST_PIVOTS {
         let (&entering, _) = profit.0.iter().find(|(_, gain)| **gain > 0.0)?;
         let limiting = rows.iter().enumerate().filter(|(_, (_, row))| row.at(entering) > 0.0);
@@ -94,9 +96,13 @@ pub fn describe<'a>(others: impl Iterator<Item = &'a Listing>) -> String {
 }
 
 /// Refuses a listing that completes a loop with the others.
-pub fn check<'a>(listing: &'a Listing, others: impl Iterator<Item = &'a Listing>) -> Result<(), FieldError> {
+pub fn check<'a>(
+    listing: &'a Listing,
+    others: impl Iterator<Item = &'a Listing>,
+    now: DateTime<Utc>,
+) -> Result<(), FieldError> {
     let listings = Vec::from_iter([listing].into_iter().chain(others));
-    let Some(found) = find(&listings).filter(|found| found.contains(&0)) else { return Ok(()) };
+    let Some(found) = find(&listings, now).filter(|found| found.contains(&0)) else { return Ok(()) };
     let fault = describe(found.iter().skip(1).filter_map(|index| listings.get(*index).copied()));
     Err(FieldError::new("limit", format!("is needed, or else a stock: this {fault}")))
 }
@@ -131,7 +137,7 @@ mod tests {
     }
 
     fn loop_in(listings: &[Listing]) -> Option<Vec<usize>> {
-        find(&Vec::from_iter(listings))
+        find(&Vec::from_iter(listings), DateTime::UNIX_EPOCH)
     }
 
     #[test]
