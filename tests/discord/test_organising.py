@@ -57,6 +57,7 @@ class Organising(Case):
             ({"length": "3"}, "such as 3 hours"),
         ]:
             self.assertIn(cause, await gail.slash("post", title="The barrow", seats=2, **options))
+        self.assertIn("length is only for a session", await gail.slash("post", title="The barrow", length="3 hours"))
         self.assertEqual((await self.master("GET /quests"))["items"], [])
 
     async def test_fair_seating_mentions_the_seated_with_the_date(self):

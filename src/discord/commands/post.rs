@@ -115,6 +115,11 @@ fn post(db: &mut Db, request: &Request) -> Result<Message> {
     let seats: Option<Seats> = request.number("seats")?;
     let further_weeks =
         request.number::<1, MOST_WEEKS>("weeks")?.and_then(|weeks| CopyCount::new(weeks.get() - 1).ok());
+    // The API's refusal would name its own fields.
+    let for_sessions = ["starts", "location", "length", "seating"].into_iter().find(|name| request.raw(name).is_some());
+    if let Some(name) = for_sessions.or(further_weeks.map(|_| "weeks")).filter(|_| seats.is_none()) {
+        return Err(FieldError::new(name, "is only for a session. Add seats").into());
+    }
     let new = NewQuest {
         description: request.text("description")?,
         reward_coppers: request.money("reward")?,
