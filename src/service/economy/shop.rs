@@ -25,13 +25,13 @@ use crate::{
         Db, Error, Page, Result, Window,
         auth::access::{Caller, May, Player, need::Rewards},
         error::refuse_any,
+        event::emit_without_actor,
         hero::gear,
         people::hunter,
         write::{Precondition, commit_changes, emit, in_transaction, write},
     },
     store::{
         self,
-        apply::apply,
         economy::shop::{self as stored, purchases},
     },
 };
@@ -117,7 +117,7 @@ pub fn create(db: &mut Db, officer: &May<Rewards>, listing: &Listing) -> Result<
     let guild = officer.guild;
     in_transaction(db, officer, |db| {
         stored::lock_all(db, guild)?;
-        let (now, _) = purchases::clock(db, guild)?;
+        let now = store::db::now(db)?;
         let mut listing = listing.clone();
         check(db, guild, None, &mut listing, now)?;
         let id = stored::insert(db, guild, &listing, now)?;
@@ -174,15 +174,14 @@ pub fn announce_due(db: &mut Db) -> Result<usize> {
 }
 
 fn announce(db: &mut Db, guild: GuildId, id: ListingId) -> Result<()> {
-    store::guild::rulebook::hold(db, guild)?;
+    let rules = store::guild::rulebook::hold_current(db, guild)?;
     let Some(listing) = stored::lock(db, guild, id)? else { return Ok(()) };
-    let (now, _) = purchases::clock(db, guild)?;
+    let now = store::db::now(db)?;
     if stored::mark_announced(db, guild, id, now, listing.window.next_change(now))? {
-        let rules = store::guild::rulebook::current(db, guild)?;
         let names = store::economy::item::names(db, guild, &listing.item_ids())?;
         let event = if listing.window.is_open(now) { Event::ListingOpened } else { Event::ListingClosed };
         let item = ShopItem { id, listing, names, allowance: None, rules };
-        apply(db, guild, Some(&item.rules), None, &ChangeSet::with_event(event(item.event(false))), None)?;
+        emit_without_actor(db, guild, &item.rules, vec![event(item.event(false))])?;
     }
     Ok(())
 }
