@@ -7,12 +7,9 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
-use crate::Options;
 use crate::api::{Api, id_at, rows};
 use crate::load::{self, CONNECTIONS, Load, Sequence};
-use crate::server::Server;
 
-const SIGNED_IN_PARTIES: usize = 2000;
 /// Tokens last 15 minutes, and they are looked at before each measurement.
 const SIGN_IN_AGAIN: Duration = Duration::from_secs(7 * 60);
 /// How often each hunter does a daily, is reported or gives, at most, in a round.
@@ -27,6 +24,7 @@ pub enum Workload {
     Write,
     KeyedWrite,
     BotWrite,
+    SpreadWrite,
     Daily,
     Progress,
     AutomaticProgress,
@@ -43,6 +41,7 @@ impl Workload {
             Self::Write => "take and submit, bare",
             Self::KeyedWrite => "take and submit, keyed",
             Self::BotWrite => "take and submit, from a bot",
+            Self::SpreadWrite => "take and submit, keyed, over 200 guilds",
             Self::Daily => "a daily's take and submit",
             Self::Progress => "a progress report",
             Self::AutomaticProgress => "a progress report, with 100 automatic quests",
@@ -58,7 +57,7 @@ impl Workload {
         !matches!(self, Self::Daily | Self::Progress | Self::AutomaticProgress | Self::Gift)
     }
 
-    fn uses_up_quests(self) -> bool {
+    pub fn uses_up_quests(self) -> bool {
         self.is_classic() && !self.only_reads()
     }
 }
@@ -68,9 +67,10 @@ struct Hunter {
     api: Api,
 }
 
-/// The signed-in members of parties of two, and a bot.
+/// The signed-in members of one guild's parties of two, and its bot.
 pub struct Clients {
     address: SocketAddr,
+    guild: String,
     master: Api,
     parties: Vec<[Hunter; 2]>,
     api_key: String,
@@ -81,30 +81,29 @@ pub struct Clients {
 }
 
 impl Clients {
-    pub fn sign_in(server: &Server, options: &Options) -> Result<Self> {
-        let (master, since) = (server.master()?, Instant::now());
+    /// The board is shared out among so many `rounds` of writes.
+    pub fn sign_in(address: SocketAddr, guild: String, parties: usize, rounds: usize) -> Result<Self> {
+        let (master, since) = (Api::as_master_of(address, &guild)?, Instant::now());
         let member = |party, pointer| {
             let id = id_at(party, pointer)?;
             let api = master.as_hunter(id)?;
             api.post("/hunters/me/hero", &json!({"class": "archer"}))?;
             anyhow::Ok(Hunter { id, api })
         };
-        let parties = master.list("/parties?", SIGNED_IN_PARTIES)?;
+        let parties = master.list("/parties?", parties)?;
         let parties = parties.iter().map(|it| Ok([member(it, "/members/0/id")?, member(it, "/members/1/id")?]));
         let parties = parties.collect::<Result<_>>()?;
         let made = master.post("/api-keys", &json!({"name": "Bot"}))?;
         let api_key = made.get("key").and_then(Value::as_str).context("no API key")?.to_owned();
 
-        let rounds =
-            options.workload.iter().filter(|it| it.uses_up_quests()).count() * usize::try_from(options.rounds)?;
         let board = master.list("/quests?rank=B&", if rounds > 0 { usize::MAX } else { 0 })?;
         let quests: Vec<_> = board.iter().map(|quest| id_at(quest, "/id")).collect::<Result<_>>()?;
         // A page's worth stays on the board.
         let quests_a_round = quests.len().saturating_sub(20) / rounds.max(1);
-        Ok(Self { address: server.address, master, parties, api_key, since, quests, quests_a_round })
+        Ok(Self { address, guild, master, parties, api_key, since, quests, quests_a_round })
     }
 
-    pub fn size(&self) -> usize {
+    fn size(&self) -> usize {
         self.hunters().count()
     }
 
@@ -114,7 +113,7 @@ impl Clients {
 
     fn stay_signed_in(&mut self) -> Result<()> {
         if self.since.elapsed() > SIGN_IN_AGAIN {
-            (self.master, self.since) = (Api::as_master(self.address)?, Instant::now());
+            (self.master, self.since) = (Api::as_master_of(self.address, &self.guild)?, Instant::now());
             for hunter in self.parties.iter_mut().flatten() {
                 hunter.api = self.master.as_hunter(hunter.id)?;
             }
@@ -130,6 +129,12 @@ impl Clients {
         let lengths =
             [rows(&board, "/items"), rows(&lists, "/solo/items"), rows(&lists, "/party/items")].map(<[_]>::len);
         ensure!(lengths == [20; 3], "the pages hold {lengths:?} quests, not 20 each; seed more with --quests");
+        Ok(())
+    }
+
+    pub fn check_ledger(&self) -> Result<()> {
+        let audit = self.master.get("/ledger/audit")?;
+        ensure!(audit.get("balanced") == Some(&json!(true)), "the ledger does not balance: {audit}");
         Ok(())
     }
 
@@ -212,7 +217,9 @@ impl Clients {
             Workload::Page => reads("/quests"),
             Workload::Recommendations => reads("/recommendations"),
             Workload::Write => writes(&|hunter, path, body| load::post(&hunter.api.token, path, body)),
-            Workload::KeyedWrite => writes(&|hunter, path, body| keyed(load::post(&hunter.api.token, path, body))),
+            Workload::KeyedWrite | Workload::SpreadWrite => {
+                writes(&|hunter, path, body| keyed(load::post(&hunter.api.token, path, body)))
+            }
             Workload::BotWrite => {
                 writes(&|hunter, path, body| keyed(acting(hunter, load::post(&self.api_key, path, body))))
             }

@@ -16,6 +16,7 @@ mod postgres;
 mod ratios;
 mod report;
 mod restart;
+mod seeding;
 mod server;
 mod sheets;
 mod testbed;

@@ -5,20 +5,22 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 use std::{process, thread};
 
-use anyhow::{Result, ensure};
-use serde_json::json;
+use anyhow::Result;
 
 use crate::clients::{Clients, Workload};
-use crate::comparison;
-use crate::load::{CONNECTIONS, Load};
+use crate::load::{CONNECTIONS, Load, Sequence};
 use crate::report::{grouped, median, milliseconds, print_table};
 use crate::server::{Server, processor_time, resident_mib};
 use crate::testbed::Testbed;
+use crate::{comparison, seeding};
 
 /// The name that the managed database has, so that the restart finds this guild.
 pub const DATABASE: &str = "guildhall";
 /// That of the build to compare with, whose schema may differ.
 const OTHER_DATABASE: &str = "other";
+const SIGNED_IN_PARTIES: u32 = 2000;
+/// They share the hunters, the signed-in parties and the quests that the single guild has.
+const SPREAD_GUILDS: u32 = 200;
 const WARM_UP: Duration = Duration::from_secs(1);
 
 /// One round of one workload. What cannot be measured on this system is NaN.
@@ -32,88 +34,103 @@ pub struct Round {
     generator_micros: f64,
 }
 
-/// A build that serves a guild of its own, and what has been measured of it.
+/// A build that serves guilds of its own, and what has been measured of it.
 struct Build<'a> {
     binary: &'a Path,
     server: Server,
-    clients: Clients,
+    guilds: Vec<Clients>,
     rounds: Vec<Round>,
 }
 
 impl<'a> Build<'a> {
-    fn warmed_up(testbed: &Testbed, binary: &'a Path, database: &str) -> Result<Self> {
-        let (options, server) = (testbed.options, testbed.serve_with(binary, database)?);
-        let mut clients = Clients::sign_in(&server, options)?;
-        for &workload in options.workload.iter().filter(|workload| workload.only_reads()) {
-            Load {
-                sequences: &clients.sequences(workload)?,
-                repeat: true,
-                connections: CONNECTIONS,
-                duration: WARM_UP,
-            }
-            .run(server.address)?;
+    fn warmed_up(testbed: &Testbed, binary: &'a Path, database: &str, workloads: &[Workload]) -> Result<Self> {
+        let guilds = if workloads.contains(&Workload::SpreadWrite) { SPREAD_GUILDS } else { 1 };
+        seeding::reset(testbed, binary, database, guilds)?;
+        let server = testbed.serve_with(binary, database)?;
+        let parties = usize::try_from(SIGNED_IN_PARTIES / guilds)?;
+        let rounds =
+            workloads.iter().filter(|it| it.uses_up_quests()).count() * usize::try_from(testbed.options.rounds)?;
+        let guilds = (0..guilds).map(|number| Clients::sign_in(server.address, seeding::slug(number), parties, rounds));
+        let mut build = Self { binary, guilds: guilds.collect::<Result<_>>()?, server, rounds: Vec::new() };
+        for &workload in workloads.iter().filter(|workload| workload.only_reads()) {
+            Load { sequences: &build.sequences(workload)?, repeat: true, connections: CONNECTIONS, duration: WARM_UP }
+                .run(build.server.address)?;
         }
-        Ok(Self { binary, server, clients, rounds: Vec::new() })
+        Ok(build)
+    }
+
+    /// One of each guild in turn, so that requests that are under way together are of different guilds.
+    fn sequences(&mut self, workload: Workload) -> Result<Vec<Sequence>> {
+        let mut all = Vec::new();
+        for guild in &mut self.guilds {
+            all.extend(guild.sequences(workload)?.into_iter().enumerate());
+        }
+        all.sort_by_key(|(turn, _)| *turn);
+        Ok(all.into_iter().map(|(_, sequence)| sequence).collect())
     }
 
     /// Returns the requests a second.
     fn run_round(&mut self, workload: Workload, duration: Duration, baseline: f64) -> Result<f64> {
-        let sequences = self.clients.sequences(workload)?;
+        let sequences = self.sequences(workload)?;
         let load = Load { sequences: &sequences, repeat: workload.only_reads(), connections: CONNECTIONS, duration };
         Ok(self.rounds.push_mut(measure(&self.server, &load, workload, baseline)?).rate)
-    }
-
-    fn check_ledger(&self) -> Result<()> {
-        let audit = self.server.master()?.get("/ledger/audit")?;
-        ensure!(audit.get("balanced") == Some(&json!(true)), "the ledger does not balance: {audit}");
-        Ok(())
     }
 }
 
 pub fn run(testbed: &Testbed) -> Result<()> {
     let options = testbed.options;
-    reset_guild(testbed, &options.server, DATABASE)?;
-    if let Some(binary) = &options.against {
-        reset_guild(testbed, binary, OTHER_DATABASE)?;
-    }
     testbed.prepare_baseline()?;
-    let mut own = Build::warmed_up(testbed, &options.server, DATABASE)?;
-    let mut other =
-        options.against.as_ref().map(|binary| Build::warmed_up(testbed, binary, OTHER_DATABASE)).transpose()?;
-
-    // The other workloads change the board and the rulebook, so they come last, and an earlier build lacks them.
-    let (classic, later): (Vec<_>, Vec<Workload>) = options.workload.iter().partition(|workload| workload.is_classic());
-    run_rounds(testbed, &classic, std::iter::once(&mut own).chain(&mut other).collect())?;
-    if !later.is_empty() {
-        own.clients.prepare_dailies_and_gifts()?;
-        let (automatic, others): (Vec<_>, Vec<_>) = later.iter().partition(|it| **it == Workload::AutomaticProgress);
-        run_rounds(testbed, &others, vec![&mut own])?;
-        if !automatic.is_empty() {
-            own.clients.post_automatic_quests()?;
-            run_rounds(testbed, &automatic, vec![&mut own])?;
-        }
+    let (spread, single): (Vec<_>, Vec<_>) = options.workload.iter().partition(|it| **it == Workload::SpreadWrite);
+    let (mut own, mut other) = (Vec::new(), Vec::new());
+    for workloads in [spread, single].iter().filter(|workloads| !workloads.is_empty()) {
+        let [own_rounds, other_rounds] = run_workloads(testbed, workloads)?;
+        own.extend(own_rounds);
+        other.extend(other_rounds);
     }
 
     println!(
-        "\n{} hunters ({} signed in, with heroes), {} quests, {CONNECTIONS} connections; the median of {} rounds of {} s.",
+        "\n{} hunters (up to {} signed in, with heroes), {} quests, {CONNECTIONS} connections; the median of {} rounds of {} s.",
         grouped(options.hunters),
-        grouped(u32::try_from(own.clients.size())?),
+        grouped(2 * SIGNED_IN_PARTIES),
         grouped(options.quests),
         options.rounds,
         options.seconds,
     );
-    print_ratios(&options.workload, &own.rounds);
-    if let Some(other) = other {
-        println!("\nThe other build, {}:", other.binary.display());
-        print_ratios(&classic, &other.rounds);
-        comparison::print(&classic, &own.rounds, &other.rounds);
+    print_ratios(&options.workload, &own);
+    if let Some(binary) = &options.against {
+        let classic = Vec::from_iter(options.workload.iter().copied().filter(|workload| workload.is_classic()));
+        println!("\nThe other build, {}:", binary.display());
+        print_ratios(&classic, &other);
+        comparison::print(&classic, &own, &other);
     }
     Ok(())
 }
 
+/// Runs workloads that share a database. Returns the rounds of this build and of the other.
+fn run_workloads(testbed: &Testbed, workloads: &[Workload]) -> Result<[Vec<Round>; 2]> {
+    let options = testbed.options;
+    let mut own = Build::warmed_up(testbed, &options.server, DATABASE, workloads)?;
+    let other = options.against.as_ref().map(|binary| Build::warmed_up(testbed, binary, OTHER_DATABASE, workloads));
+    let mut other = other.transpose()?;
+
+    // The other workloads change the board and the rulebook, so they come last, and an earlier build lacks them.
+    let (classic, later): (Vec<_>, Vec<Workload>) = workloads.iter().partition(|workload| workload.is_classic());
+    run_rounds(testbed, &classic, std::iter::once(&mut own).chain(&mut other).collect())?;
+    if !later.is_empty() {
+        own.guilds.iter_mut().try_for_each(Clients::prepare_dailies_and_gifts)?;
+        let (automatic, others): (Vec<_>, Vec<_>) = later.iter().partition(|it| **it == Workload::AutomaticProgress);
+        run_rounds(testbed, &others, vec![&mut own])?;
+        if !automatic.is_empty() {
+            own.guilds.iter().try_for_each(Clients::post_automatic_quests)?;
+            run_rounds(testbed, &automatic, vec![&mut own])?;
+        }
+    }
+    Ok([own.rounds, other.map(|other| other.rounds).unwrap_or_default()])
+}
+
 fn run_rounds(testbed: &Testbed, workloads: &[Workload], mut builds: Vec<&mut Build>) -> Result<()> {
     for number in 1..=testbed.options.rounds {
-        builds.iter_mut().try_for_each(|build| build.clients.check_pages_are_full())?;
+        builds.iter_mut().flat_map(|build| &mut build.guilds).try_for_each(Clients::check_pages_are_full)?;
         for (script, only_reads) in [("-S", true), ("-N", false)] {
             let mut alike = workloads.iter().filter(|workload| workload.only_reads() == only_reads).peekable();
             let baseline = if alike.peek().is_some() { testbed.baseline(script)? } else { continue };
@@ -128,53 +145,7 @@ fn run_rounds(testbed: &Testbed, workloads: &[Workload], mut builds: Vec<&mut Bu
         // Alternates, so that neither build always runs second.
         builds.reverse();
     }
-    builds.iter().try_for_each(|build| build.check_ledger())
-}
-
-/// Makes `database` a fresh copy of the guild that `binary` seeded, so that every run starts alike.
-pub fn reset_guild(testbed: &Testbed, binary: &Path, database: &str) -> Result<()> {
-    let (hunters, quests) = (testbed.options.hunters, testbed.options.quests);
-    let seeded = format!("{database}_{hunters}_{quests}");
-    testbed.seed(&seeded, || {
-        let server = testbed.serve_with(binary, &seeded)?;
-        let master = server.master()?;
-        master.import("hunters", "username,name,power,gender,age,party", (0..hunters).map(hunter_row))?;
-        let header = "title,description,type,target,rarity,price_coppers,power,reward_coppers";
-        master.import("quests", header, (0..quests).map(quest_row))?;
-        // As pgbench does to its own tables.
-        testbed.execute(&seeded, "VACUUM ANALYZE")
-    })?;
-    testbed.copy(&seeded, database)
-}
-
-/// Of every five hunters, four form two parties, and are strong enough for rank B alone too.
-fn hunter_row(n: u32) -> String {
-    let (power, party) = match n % 5 {
-        4 => (21 + n / 5 % 80, String::new()),
-        place => (80 + n % 21, format!("Company {}", n / 5 * 2 + place / 2)),
-    };
-    format!(
-        "hunter{n},Hunter {n},{power},{},{},{party}",
-        if n.is_multiple_of(2) { "woman" } else { "man" },
-        18 + n % 50
-    )
-}
-
-/// Half are of rank B, which the parties take. Half the rewards are odd, and leave a copper for the treasury.
-fn quest_row(n: u32) -> String {
-    let (rarity, price, power, least_reward) = match n % 6 {
-        0 => ("mythical", 2_000_000, 400, 100_000),
-        2 => ("legendary", 600_000, 250, 20_000),
-        4 => ("rare", 20_000, 50, 50),
-        _ => ("epic", 200_000, 120, 5000),
-    };
-    let objective = match n / 6 % 3 {
-        0 => format!("gathering,Moonpetal,{rarity},,"),
-        1 => format!("escort,Silk,,{price},"),
-        _ => format!("subjugation,Wyvern,,,{power}"),
-    };
-    let reward = least_reward + n * 37 % 1999;
-    format!("Trouble on road {n},The villagers ask for help before the winter.,{objective},{reward}")
+    builds.iter().flat_map(|build| &build.guilds).try_for_each(Clients::check_ledger)
 }
 
 fn measure(server: &Server, load: &Load, workload: Workload, baseline: f64) -> Result<Round> {

@@ -5,15 +5,15 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 
 use crate::api::Api;
-use crate::ratios;
 use crate::report::{median, milliseconds, verdict};
 use crate::server::Server;
 use crate::testbed::Testbed;
+use crate::{ratios, seeding};
 
 const TARGET_MILLISECONDS: f64 = 1000.0;
 
 pub fn run(testbed: Testbed) -> Result<()> {
-    ratios::reset_guild(&testbed, &testbed.options.server, ratios::DATABASE)?;
+    seeding::reset(&testbed, &testbed.options.server, ratios::DATABASE, 1)?;
     let token = testbed.serve(ratios::DATABASE)?.master()?.token;
     let (options, folder) = (testbed.options, testbed.folder.clone());
     // From here on the server runs PostgreSQL itself, in the same folder.
