@@ -1,3 +1,11 @@
+DROP INDEX conditional_quests;
+CREATE INDEX conditional_quests ON quests (guild_id, reward DESC, id) INCLUDE (tier, repeat, requires)
+    WHERE state = 'available' AND category = 1;
+
+ALTER TABLE event_readers DROP CONSTRAINT event_readers_pkey, ADD PRIMARY KEY (position, guild_id, hunter_id),
+    ADD FOREIGN KEY (position, guild_id) REFERENCES events ON DELETE CASCADE;
+CREATE INDEX events_of_reader ON event_readers (hunter_id, guild_id, (-position));
+
 DROP FUNCTION add_search_keys, replace_search_keys CASCADE;
 DROP TABLE hunter_search, deleted_hunters;
 

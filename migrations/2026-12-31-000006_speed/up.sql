@@ -76,3 +76,18 @@ BEGIN
 END $$;
 CREATE TRIGGER change_search_keys AFTER UPDATE OF name_key, search_key ON users FOR EACH ROW
     WHEN (OLD.name_key <> NEW.name_key OR OLD.search_key <> NEW.search_key) EXECUTE FUNCTION replace_search_keys();
+
+-- Events
+
+-- Each take and submit of a party adds a row for each member, so the table has one index. Its rows are inserted and
+-- deleted by the statements that insert and delete their events.
+ALTER TABLE event_readers DROP CONSTRAINT event_readers_position_guild_id_fkey, DROP CONSTRAINT event_readers_pkey,
+    ADD PRIMARY KEY (hunter_id, guild_id, position);
+DROP INDEX events_of_reader;
+
+-- Recommendations
+
+-- They read every entry for a hunter to whom all are closed, so the index alone must tell which are in their window.
+DROP INDEX conditional_quests;
+CREATE INDEX conditional_quests ON quests (guild_id, reward DESC, id) INCLUDE (tier, repeat, requires, opens_at, closes_at)
+    WHERE state = 'available' AND category = 1;

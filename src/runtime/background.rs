@@ -37,8 +37,15 @@ pub async fn start(
     spawn(follow_events(feed, position, on_events));
     spawn(repeat(database.clone(), DUE_INTERVAL, |db, _| {
         use service::quest::{expiry, reminder, seating};
-        let announced = service::economy::shop::announce_due(db)? + service::quest::window::announce_due(db)?;
-        Ok(announced + expiry::expire_overdue(db)? + seating::seat_due(db)? + reminder::remind_due(db)?)
+        // Each runs even if another fails.
+        let done = [
+            service::economy::shop::announce_due(db),
+            service::quest::window::announce_due(db),
+            expiry::expire_overdue(db),
+            seating::seat_due(db),
+            reminder::remind_due(db),
+        ];
+        done.into_iter().sum()
     }));
     spawn(repeat(database.clone(), CLEANUP_INTERVAL, move |db, context| {
         match service::event::retention::prune_events(db, keep_events_days)? + service::cleanup::sweep(db, context)? {

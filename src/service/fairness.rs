@@ -17,6 +17,8 @@ pub struct FairnessKey {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Group {
     Guild(GuildId),
+    /// Batches that hold the writes of several guilds.
+    SharedBatch,
     Anonymous,
     /// The operator, health checks, and what the server reads for everyone.
     Server,

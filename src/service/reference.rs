@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{
     Db, Result,
     auth::access::{Caller, find_named},
-    use_case::{Scope, UseCase},
+    use_case::{Scope, UseCase, load_by_scope},
 };
 use crate::{
     domain::{
@@ -27,11 +27,17 @@ impl UseCase for LookUp {
     type Loaded = Found;
     type Output = Found;
 
-    fn scope(&self) -> Scope<'_> {
-        self.caller.scope()
+    fn load_many(db: &mut Db, requests: &[&Self]) -> Result<Vec<Result<Found>>> {
+        load_by_scope(requests, |it| it.caller.scope(), |scope, requests| Self::load(db, scope, requests))
     }
 
-    fn load_many(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<Found>>> {
+    fn decide(&self, found: Found) -> Result<Found> {
+        Ok(found)
+    }
+}
+
+impl LookUp {
+    fn load(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<Found>>> {
         let all: HashSet<&Reference> = requests.iter().flat_map(|request| &request.references).collect();
         let mut ids = HashMap::new();
         for kind in all.iter().map(|reference| reference.kind).collect::<HashSet<_>>() {
@@ -46,12 +52,6 @@ impl UseCase for LookUp {
         Ok(requests.iter().map(found).collect())
     }
 
-    fn decide(&self, found: Found) -> Result<Found> {
-        Ok(found)
-    }
-}
-
-impl LookUp {
     /// A player may name only themselves and their characters. Any other id is refused, whether or not it exists.
     fn check_hunters(&self, db: &mut Db) -> Result<()> {
         if self.caller.may_name_anyone() {

@@ -6,20 +6,7 @@ use std::{
 };
 
 use super::{Db, Error, Result};
-use crate::domain::{guild::rulebook::Rules, types::ids::GuildId};
-
-/// What all the requests of one `load_many` have in common.
-#[derive(Clone, Copy)]
-pub struct Scope<'a> {
-    pub guild: GuildId,
-    pub rules: &'a Rules,
-}
-
-impl PartialEq for Scope<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.guild == other.guild && self.rules.number == other.rules.number
-    }
-}
+pub use crate::store::scope::Scope;
 
 /// A value of the implementing type is one request, and is the key by which its data is loaded.
 pub trait UseCase: Send + Sized + 'static {
@@ -27,12 +14,10 @@ pub trait UseCase: Send + Sized + 'static {
     /// For a write, this is a `Decision`.
     type Output;
 
-    fn scope(&self) -> Scope<'_>;
-
-    /// Gives one entry for each request, in order. It only reads, and takes no lock.
+    /// Gives one entry for each request, in order. They may be of several guilds. It only reads, and takes no lock.
     ///
     /// An entry's error is that request's own, such as a refused caller. The outer error is a shared query's.
-    fn load_many(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<Self::Loaded>>>;
+    fn load_many(db: &mut Db, requests: &[&Self]) -> Result<Vec<Result<Self::Loaded>>>;
 
     fn decide(&self, loaded: Self::Loaded) -> Result<Self::Output>;
 
@@ -49,24 +34,32 @@ pub fn run_alone<U: UseCase>(db: &mut Db, request: &U) -> Result<U::Output> {
 }
 
 fn load_alone<U: UseCase>(db: &mut Db, request: &U) -> Result<U::Loaded> {
-    U::load_many(db, request.scope(), &[request])?.pop().ok_or_else(missing_entry)?
+    U::load_many(db, &[request])?.pop().ok_or_else(missing_entry)?
 }
 
-/// Gives one entry for each request, in order. Neighbours with the same scope share a `load_many`.
+/// Gives one entry for each request, in order.
 pub(super) fn load_all<U: UseCase>(db: &mut Db, requests: &[&U]) -> Vec<Result<U::Loaded>> {
+    let shared = if requests.len() > 1 { catch_panic(|| U::load_many(db, requests)).ok() } else { None };
+    match shared.filter(|entries| entries.len() == requests.len()) {
+        Some(entries) => entries,
+        // Also after a shared query has failed, so that only the request that caused it fails.
+        None => requests.iter().map(|request| catch_panic(|| load_alone(db, *request))).collect(),
+    }
+}
+
+/// For a `load_many` whose queries are of one guild: calls `load` for each run of neighbours with the same scope.
+pub(super) fn load_by_scope<U, T>(
+    requests: &[&U],
+    scope: fn(&U) -> Scope<'_>,
+    mut load: impl FnMut(Scope, &[&U]) -> Result<Vec<T>>,
+) -> Result<Vec<T>> {
     let mut loaded = Vec::with_capacity(requests.len());
-    for group in requests.chunk_by(|a, b| a.scope() == b.scope()) {
-        let shared = match group {
-            [first, _, ..] => catch_panic(|| U::load_many(db, first.scope(), group)).ok(),
-            _ => None,
-        };
-        match shared.filter(|entries| entries.len() == group.len()) {
-            Some(entries) => loaded.extend(entries),
-            // Also after a shared query has failed, so that only the request that caused it fails.
-            None => loaded.extend(group.iter().map(|request| catch_panic(|| load_alone(db, *request)))),
+    for group in requests.chunk_by(|a, b| scope(a) == scope(b)) {
+        if let Some(first) = group.first() {
+            loaded.extend(load(scope(first), group)?);
         }
     }
-    loaded
+    Ok(loaded)
 }
 
 /// Keeps one request's panic from failing the rest of its batch.

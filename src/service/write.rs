@@ -13,7 +13,7 @@ use crate::{
         types::ids::GuildId,
     },
     store::{
-        apply::{Applied, apply},
+        apply::{Applied, Change, apply},
         db::transaction,
         guild::rulebook,
         idempotency::StoredResponse,
@@ -52,6 +52,11 @@ impl<T> Decision<T> {
     pub fn try_map<U>(self, convert: impl FnOnce(T) -> Result<U>) -> Result<Decision<U>> {
         let Self { guild, rules, actor, changes, output } = self;
         Ok(Decision { guild, rules, actor, changes, output: convert(output)? })
+    }
+
+    pub(super) fn change<'a>(&'a self, response: Option<StoredResponse<'a>>) -> Change<'a> {
+        let Self { guild, rules, actor, changes, .. } = self;
+        Change { guild: *guild, edition: Some(rules.number), actor: actor.as_ref(), change_set: changes, response }
     }
 
     pub(super) fn apply(&self, db: &mut Db, response: Option<StoredResponse>) -> Result<Applied> {

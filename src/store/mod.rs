@@ -27,6 +27,7 @@ pub mod plans;
 pub mod quest;
 pub mod reference;
 mod schema;
+pub mod scope;
 pub mod spreadsheet;
 pub mod webhook;
 

@@ -103,7 +103,7 @@ diesel::table! {
 }
 
 diesel::table! {
-    event_readers (position, guild_id, hunter_id) {
+    event_readers (hunter_id, guild_id, position) {
         guild_id -> Int8,
         hunter_id -> Int8,
         position -> Int8,

@@ -87,12 +87,13 @@ impl Paging {
     }
 }
 
-/// Declares the wire type of a page of `$body`, in `$order`.
+/// Declares the wire type of a page of `$body`, in `$order`. With `as`, that is described as the type that follows.
 macro_rules! page {
-    ($name:ident, $body:ty, $order:ident) => {
+    ($name:ident, $body:ident $(as $described:ident)?, $order:ident) => {
         /// One page of a list.
         #[derive(serde::Serialize, utoipa::ToSchema)]
         pub struct $name {
+            $(#[schema(value_type = Vec<$described>)])?
             items: Vec<$body>,
             /// Pass it as `cursor` for the next page. Null on the last page.
             next_cursor: Option<String>,

@@ -72,7 +72,8 @@ fn held(db: &mut Db, member: &Member) -> Result<Vec<Quest>> {
 }
 
 pub fn listed(db: &mut Db, member: &Member, filter: QuestFilter, window: Window) -> Result<Vec<Quest>> {
-    Ok(run_alone(db, &ListQuests { caller: (*member.own).clone(), filter, within_reach: false, window })?.0.items)
+    let (page, _) = run_alone(db, &ListQuests { caller: (*member.own).clone(), filter, within_reach: false, window })?;
+    Ok(page.items.iter().map(|quest| Quest::clone(quest)).collect())
 }
 
 /// Its deadline and the counts of its tasks.
@@ -105,7 +106,7 @@ fn quests(db: &mut Db, request: &Request) -> Result<Message> {
         };
         let more = list.quests.next.map(|_| "There are more. Type a title into /take.".to_owned());
         let blocked = list.blocked_by.as_ref().map(|refusal| escaped(&refusal.detail));
-        section(heading, list.quests.items.iter().map(offer).chain(more).chain(blocked).collect());
+        section(heading, list.quests.items.iter().map(|quest| offer(quest)).chain(more).chain(blocked).collect());
     }
     Ok(if lines.is_empty() { Message::text("There is no quest for you at the moment.") } else { Message::lines(lines) })
 }

@@ -9,11 +9,11 @@ use crate::{
         use_case::{UseCase, catch_panic, load_all},
         write::{Decision, optimistic},
     },
-    store::{
-        self,
-        apply::{Change, GroupCommit},
-    },
+    store::{self, apply::GroupCommit},
 };
+
+/// So many events and tallies are about as much work as a whole batch of plain writes.
+const LARGE_WRITE: usize = 32;
 
 pub struct WriteJob<U: UseCase> {
     pub request: U,
@@ -35,6 +35,8 @@ pub struct PendingWrite {
 
 pub enum WriteResult {
     Done(Result<Response>),
+    /// As `Done`, but it did so much that it delayed the rest of its batch.
+    DoneAtLength(Response),
     /// Nothing of it was written. Alone, it can wait for a lock, retry, or replay its stored response.
     RetryAlone(Box<PendingWrite>),
 }
@@ -115,18 +117,18 @@ fn commit<Client>(
     decided: Vec<(Decision<Response>, PendingWrite, Client)>,
     respond: impl Fn(Client, WriteResult),
 ) -> Result<()> {
-    let Some((first, ..)) = decided.first() else { return Ok(()) };
     let mut batch = GroupCommit::default();
     let included = Vec::from_iter(decided.iter().map(|(decision, pending, _)| {
         let response = pending.idempotent.as_ref().and_then(|request| request.to_store(&decision.output));
-        decision.guild == first.guild
-            && decision.rules.number == first.rules.number
-            && batch.admit(Change { actor: decision.actor.as_ref(), change_set: &decision.changes, response })
+        batch.admit(decision.change(response))
     }));
-    let written = batch.apply(db, first.guild, &first.rules);
+    let written = batch.apply(db);
 
     for ((decision, pending, client), was_included) in decided.into_iter().zip(included) {
         let result = match &written {
+            Ok(()) if was_included && decision.changes.events.len() + decision.changes.tallies.len() > LARGE_WRITE => {
+                WriteResult::DoneAtLength(decision.output)
+            }
             Ok(()) if was_included => WriteResult::Done(Ok(decision.output)),
             // It may have been committed, so it must not be retried.
             Err(store::Error::Unavailable(cause)) if was_included => {

@@ -17,7 +17,7 @@ use crate::{
         Db, Error, Result,
         auth::access::{Player, resolve_many},
         error::{NO_HUNTER, refuse_any},
-        use_case::{Scope, UseCase, load_unless_failed},
+        use_case::{UseCase, load_unless_failed},
         write::{Decision, OwnedPrecondition},
     },
     store::{self, economy::transfers::HoldingsKey},
@@ -47,13 +47,9 @@ impl UseCase for Transfer {
     type Loaded = LoadedTransfer;
     type Output = Decision<Hunter>;
 
-    fn scope(&self) -> Scope<'_> {
-        self.player.scope()
-    }
-
-    fn load_many(db: &mut Db, scope: Scope, transfers: &[&Self]) -> Result<Vec<Result<LoadedTransfer>>> {
+    fn load_many(db: &mut Db, transfers: &[&Self]) -> Result<Vec<Result<LoadedTransfer>>> {
         let named = transfers.iter().filter_map(|transfer| Some((&*transfer.player, transfer.receiver()?)));
-        let mut receivers = resolve_many(db, scope.guild, &Vec::from_iter(named))?.into_iter();
+        let mut receivers = resolve_many(db, &Vec::from_iter(named))?.into_iter();
         let keys = Vec::from_iter(transfers.iter().map(|transfer| {
             let Some(to) = transfer.receiver() else { return Ok(transfer.key(None)) };
             match receivers.next().transpose()?.flatten() {
@@ -62,9 +58,7 @@ impl UseCase for Transfer {
                 None => Err(bad_receiver(to, NO_HUNTER)),
             }
         }));
-        let found = load_unless_failed(keys, |keys| {
-            Ok(store::economy::transfers::open_many(db, scope.guild, scope.rules, keys)?)
-        })?;
+        let found = load_unless_failed(keys, |keys| Ok(store::economy::transfers::open_many(db, keys)?))?;
         let loaded = transfers.iter().zip(found).map(|(transfer, found)| {
             let (_, (builder, holdings)) = found?;
             let mut holdings = holdings.into_iter();
@@ -105,8 +99,9 @@ impl Transfer {
         }
     }
 
-    fn key(&self, receiver: Option<UserId>) -> HoldingsKey {
+    fn key(&self, receiver: Option<UserId>) -> HoldingsKey<'_> {
         HoldingsKey {
+            scope: self.player.scope(),
             hunters: [self.player.hunter()].into_iter().chain(receiver).collect(),
             items: self.bundle.loot.iter().map(|stack| stack.item).collect(),
             gear: self.bundle.gear.clone(),

@@ -1,8 +1,9 @@
 //! Listing quests.
 
-use std::rc::Rc;
+use std::ops::Deref;
 
 use super::{
+    listed::ListedQuest,
     mine::{self, MineByQuest},
     recommendations::require_candidate,
 };
@@ -11,12 +12,12 @@ use crate::{
         auth::permission::Permission,
         error::FieldError,
         guild::rulebook::Rank,
-        quest::{Quest, eligibility::Candidate, state::QuestState},
+        quest::{eligibility::Candidate, state::QuestState},
     },
     service::{
         Db, Page, Result, Window,
         auth::access::Caller,
-        use_case::{Memo, Scope, UseCase},
+        use_case::{Memo, Scope, UseCase, load_by_scope},
     },
     store::{
         self,
@@ -32,15 +33,23 @@ pub struct ListQuests {
     pub window: Window,
 }
 
-impl UseCase for ListQuests {
-    type Loaded = (Rc<Page<Quest>>, MineByQuest);
-    type Output = (Page<Quest>, MineByQuest);
+pub type Board = (Page<ListedQuest>, MineByQuest);
 
-    fn scope(&self) -> Scope<'_> {
-        self.caller.scope()
+impl UseCase for ListQuests {
+    type Loaded = Board;
+    type Output = Board;
+
+    fn load_many(db: &mut Db, requests: &[&Self]) -> Result<Vec<Result<Board>>> {
+        load_by_scope(requests, |it| it.caller.scope(), |scope, requests| Self::load(db, scope, requests))
     }
 
-    fn load_many(db: &mut Db, Scope { guild, rules }: Scope, requests: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
+    fn decide(&self, board: Board) -> Result<Board> {
+        Ok(board)
+    }
+}
+
+impl ListQuests {
+    fn load(db: &mut Db, Scope { guild, rules }: Scope, requests: &[&Self]) -> Result<Vec<Result<Board>>> {
         let narrowed = requests.iter().filter(|request| request.within_reach);
         let hunters = Vec::from_iter(narrowed.filter_map(|request| request.caller.own_hunter()));
         let mut candidates = store::quest::lifecycle::load_candidates(db, guild, rules, &hunters)?.into_iter();
@@ -59,16 +68,13 @@ impl UseCase for ListQuests {
                 filter.viewer = request.caller.own_hunter();
             }
             let page = pages.get_or_load((filter, request.window), |(filter, window)| {
-                Ok(store::quest::list::list(db, guild, rules, filter, *window)?)
+                Ok(store::quest::list::list(db, guild, rules, filter, *window)?.map(ListedQuest::from))
             })?;
-            let mine = mine::load(db, &request.caller, request.caller.own_hunter(), page.items.iter())?;
-            Ok((page, mine))
+            let mine =
+                mine::load(db, &request.caller, request.caller.own_hunter(), page.items.iter().map(Deref::deref))?;
+            Ok((Page::clone(&page), mine))
         });
         Ok(loaded.collect())
-    }
-
-    fn decide(&self, (page, mine): Self::Loaded) -> Result<Self::Output> {
-        Ok((Rc::unwrap_or_clone(page), mine))
     }
 }
 

@@ -10,11 +10,7 @@ use crate::{
         quest::{eligibility::Mode, lifecycle::QuestContext, payout::Settlement},
         types::text::LongText,
     },
-    service::{
-        Db, Result,
-        use_case::{Scope, UseCase},
-        write::Decision,
-    },
+    service::{Db, Result, use_case::UseCase, write::Decision},
     store,
 };
 
@@ -28,12 +24,8 @@ impl UseCase for ClaimQuest {
     type Loaded = Decision<Settlement>;
     type Output = Decision<Settlement>;
 
-    fn scope(&self) -> Scope<'_> {
-        self.take.scope()
-    }
-
-    fn load_many(db: &mut Db, scope: Scope, claims: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
-        let takes = Take::load_many(db, scope, &Vec::from_iter(claims.iter().map(|claim| &claim.take)))?;
+    fn load_many(db: &mut Db, claims: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
+        let takes = Take::load_many(db, &Vec::from_iter(claims.iter().map(|claim| &claim.take)))?;
         Ok(claims.iter().zip(takes).map(|(claim, loaded)| claim.finish_loading(db, loaded?)).collect())
     }
 

@@ -28,7 +28,7 @@ use crate::{
             value::count,
         },
     },
-    service::{Db, Error, Result, auth::access::Caller},
+    service::{Db, Error, Result, auth::access::Caller, use_case::Scope},
     store::{
         self,
         quest::{
@@ -81,7 +81,8 @@ impl<'a> Counting<'a> {
     }
 
     pub fn load(&self, db: &mut Db, hunters: &[UserId], key: &TaskKey) -> Result<ProgressContext> {
-        let mut found = progress::load(db, self.guild, &self.rules, &[ReportKey { sender: None, hunters, key }])?;
+        let scope = Scope { guild: self.guild, rules: &self.rules };
+        let mut found = progress::load(db, &[ReportKey { scope, sender: None, hunters, key }])?;
         found.pop().ok_or_else(|| Error::internal("a report was not loaded"))
     }
 
@@ -217,7 +218,8 @@ impl<'a> Counting<'a> {
             return Ok(Err(no_room));
         }
 
-        let ids = (conditions::next_run_id(db)?, generate_external_id());
+        let id = conditions::next_run_ids(db, 1)?.pop().ok_or_else(|| Error::internal("a run got no id"))?;
+        let ids = (id, generate_external_id());
         let (mut paid, mut settlement) = progress.pay(quest, lifecycle, ids, self.changes);
         if let Some(bonus) = bonus {
             streak::give(db, bonus, progress.payee.hunter_ref(), &mut paid, &mut settlement)?;

@@ -9,6 +9,7 @@ use crate::{
         auth::{permission::Permission, quota::QuotaUse},
         error::Code,
         event::Actor,
+        people::hunter::HunterKey,
         quest::{
             Quest,
             history::History,
@@ -17,17 +18,21 @@ use crate::{
             payout::{Payee, Settlement},
             state::QuestState,
         },
-        types::{ids::QuestId, text::LongText},
+        types::{
+            ids::{GuildId, QuestId},
+            text::LongText,
+        },
     },
     service::{
         Db, Error, Result,
         auth::access::{ActingHunter, Caller, May, forbidden, need::Review},
-        use_case::{Scope, UseCase},
+        use_case::UseCase,
         write::{Decision, OwnedPrecondition},
     },
     store::{
         self,
-        quest::lifecycle::{QuestKey, WithSender},
+        db::batch::load_some,
+        quest::lifecycle::{QuestKey, WithSender, load_with_participants},
     },
 };
 
@@ -86,14 +91,16 @@ impl UseCase for QuestStep {
     type Loaded = LoadedStep;
     type Output = Decision<StepOutput>;
 
-    fn scope(&self) -> Scope<'_> {
-        self.sender().scope()
-    }
-
-    fn load_many(db: &mut Db, scope: Scope, steps: &[&Self]) -> Result<Vec<Result<LoadedStep>>> {
-        let keys = Vec::from_iter(steps.iter().map(|step| step.key()));
-        let found = store::quest::lifecycle::load_with_participants(db, scope.guild, scope.rules, &keys)?;
-        Ok(steps.iter().zip(found).map(|(step, found)| step.finish_loading(db, found)).collect())
+    fn load_many(db: &mut Db, steps: &[&Self]) -> Result<Vec<Result<LoadedStep>>> {
+        let keys = Vec::from_iter(steps.iter().map(|step| (step.sender().scope(), step.key())));
+        let named = load_with_participants(db, &keys)?;
+        let run_keys = steps.iter().zip(&named).map(|(step, named)| step.own_run_key(named.as_ref()));
+        let run_ids = load_some(run_keys.collect(), |keys| store::quest::conditions::taken_runs(db, keys))?;
+        let run_keys =
+            keys.iter().zip(run_ids).map(|(&(scope, key), id)| Some((scope, QuestKey { quest: id??, ..key })));
+        let runs = load_some(run_keys.collect(), |keys| load_with_participants(db, keys))?;
+        let found = steps.iter().zip(named).zip(runs);
+        Ok(found.map(|((step, named), run)| step.finish_loading(db, named, run.flatten())).collect())
     }
 
     fn decide(&self, loaded: LoadedStep) -> Result<Decision<StepOutput>> {
@@ -163,18 +170,35 @@ impl QuestStep {
         matches!(self.action, Action::Approve(_) | Action::Reject { .. })
     }
 
-    /// Needs another query only for a refusal, a run of a repeatable quest or a host's reward.
-    fn finish_loading(&self, db: &mut Db, found: Option<WithSender<HeldQuest>>) -> Result<LoadedStep> {
+    /// The caller's taken run, if the quest that they named may have one.
+    fn own_run_key(&self, named: Option<&WithSender<HeldQuest>>) -> Option<(GuildId, HunterKey, QuestId)> {
+        let hunter = match &self.action {
+            _ if named.is_some_and(|(named, _)| named.quest.lifecycle.state != QuestState::Available) => return None,
+            Action::Submit { hunter, .. } => hunter.named(),
+            Action::Abandon(caller) => HunterKey::Id(caller.own_hunter()?),
+            Action::Approve(_) | Action::Reject { .. } => return None,
+        };
+        Some((self.sender().guild, hunter, self.quest))
+    }
+
+    /// Needs another query only for a refusal, to reject or abandon a run, or for a host's reward.
+    fn finish_loading(
+        &self,
+        db: &mut Db,
+        found: Option<WithSender<HeldQuest>>,
+        own_run: Option<WithSender<HeldQuest>>,
+    ) -> Result<LoadedStep> {
+        let (found, named) = match own_run {
+            Some(run) => (Some(run), Named::Repeatable(found.map(|(named, _)| Box::new(named.quest)))),
+            None => (found, Named::HeldQuest),
+        };
         let caller = match &self.action {
             Action::Submit { hunter, .. } => {
                 hunter.confirm_among(db, found.as_ref().map_or(&[], |(held, _)| &held.people))?
             }
             _ => self.sender().clone(),
         };
-        let ((held, sender), named) = match self.load_own_run(db, &caller, found.as_ref())? {
-            Some(run) => (run, Named::Repeatable(found.map(|(named, _)| Box::new(named.quest)))),
-            None => (found.ok_or_else(|| Error::not_found("quest", self.quest))?, Named::HeldQuest),
-        };
+        let (held, sender) = found.ok_or_else(|| Error::not_found("quest", self.quest))?;
         let is_holder = !self.is_review() && is_own(db, &caller, &held)?;
         let own = held.people.iter().find(|holder| Some(holder.id) == caller.own_hunter());
         let actor = caller.actor(db, &[sender, own.map(Payee::hunter_ref)])?;
@@ -193,21 +217,6 @@ impl QuestStep {
             _ => None,
         };
         Ok(LoadedStep { held, named, caller, actor, is_holder, history, repeatable, host_payment })
-    }
-
-    /// The caller's taken run of the quest that they named, if they have one.
-    fn load_own_run(
-        &self,
-        db: &mut Db,
-        caller: &Caller,
-        named: Option<&WithSender<HeldQuest>>,
-    ) -> Result<Option<WithSender<HeldQuest>>> {
-        let may_have_runs = named.is_none_or(|(named, _)| named.quest.lifecycle.state == QuestState::Available);
-        let Some(hunter) = caller.own_hunter().filter(|_| may_have_runs && !self.is_review()) else { return Ok(None) };
-        let Some(quest) = store::quest::conditions::taken_run(db, caller.guild, hunter, self.quest)? else {
-            return Ok(None);
-        };
-        Ok(store::quest::lifecycle::load_held(db, caller.guild, caller.rules(), QuestKey { quest, ..self.key() })?)
     }
 
     fn check_may_act(&self, caller: &Caller, held: &HeldQuest, is_holder: bool) -> Result<()> {

@@ -9,6 +9,7 @@ mod counting;
 pub mod expiry;
 pub mod host;
 pub mod lifecycle;
+pub mod listed;
 pub mod mine;
 pub mod options;
 pub mod proposal;

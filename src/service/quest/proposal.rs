@@ -162,9 +162,9 @@ impl Accepting {
     /// Signs up those who could have signed up by themselves, in the order of their interest. The host needs no seat.
     pub(super) fn finish(self, db: &mut Db, officer: &Caller, quest: Quest) -> Result<Quest> {
         let (guild, id) = (officer.guild, quest.id);
-        let key = |hunter: &Hunter| (QuestKey { quest: id, sender: None }, HunterKey::Id(hunter.id));
+        let key = |hunter: &Hunter| (officer.scope(), QuestKey { quest: id, sender: None }, HunterKey::Id(hunter.id));
         let keys = Vec::from_iter(self.interested.iter().map(key));
-        let candidates = store::quest::lifecycle::load_with_candidates(db, guild, officer.rules(), &keys)?;
+        let candidates = store::quest::lifecycle::load_with_candidates(db, &keys)?;
         let mut sign_ups = SignUps { quest, hunters: Vec::new() };
         let mut events = Vec::new();
         let mut left_out = Vec::new();

@@ -1,11 +1,12 @@
 //! Recommendations, eligibility and party suggestions.
 
-use std::{cmp::Reverse, collections::BTreeSet, rc::Rc};
+use std::{cmp::Reverse, collections::BTreeSet, ops::Deref, rc::Rc};
 
 use chrono::{DateTime, Utc};
 
 use super::{
     lifecycle::quest_key,
+    listed::ListedQuest,
     mine::{self, MineByQuest},
 };
 use crate::{
@@ -26,7 +27,7 @@ use crate::{
     service::{
         Db, Error, Key, Page, Result, Window,
         auth::access::{Caller, May, Player, need::Read, resolve_many},
-        use_case::{Memo, Scope, UseCase, load_unless_failed},
+        use_case::{Memo, Scope, UseCase, load_by_scope, load_unless_failed},
     },
     store::{self, quest::lifecycle::BoardSummary},
 };
@@ -37,7 +38,7 @@ const CONDITIONAL_SLICES: [u16; 2] = [100, u16::MAX];
 const HISTORIES_AT_ONCE: usize = 1000;
 
 pub struct Recommended {
-    pub quests: Page<Quest>,
+    pub quests: Page<ListedQuest>,
     /// How many would share each reward.
     pub hunters: i64,
     pub blocked_by: Option<Refusal>,
@@ -64,9 +65,18 @@ pub struct Recommend {
 pub struct LoadedRecommendations {
     candidate: Candidate,
     lists: Vec<ListPlan>,
-    plain: Rc<Vec<Quest>>,
-    conditional: Rc<Vec<Quest>>,
+    plain: Rc<Vec<ListedQuest>>,
+    conditional: Rc<Vec<ListedQuest>>,
     mine: MineByQuest,
+}
+
+/// What one request's lists may show.
+struct Plan {
+    candidate: Candidate,
+    lists: Vec<ListPlan>,
+    /// Those of all the lists.
+    ranks: Vec<Rank>,
+    has_conditions: bool,
 }
 
 /// What the list of one mode may show.
@@ -81,22 +91,43 @@ struct ListPlan {
 /// Hunters of the same rank ask the same of the board, so a batch runs each of these queries once.
 #[derive(Default)]
 struct BoardQueries {
-    plain: Memo<(Vec<Rank>, Window), Vec<Quest>>,
+    plain: Memo<(Vec<Rank>, Window), Vec<ListedQuest>>,
     conditions: Memo<(Vec<Rank>, Window), Page<ConditionalQuest>>,
-    conditional: Memo<Vec<QuestId>, Vec<Quest>>,
+    conditional: Memo<Vec<QuestId>, Vec<ListedQuest>>,
 }
 
 impl UseCase for Recommend {
     type Loaded = LoadedRecommendations;
     type Output = Recommendations;
 
-    fn scope(&self) -> Scope<'_> {
-        self.caller.scope()
+    fn load_many(db: &mut Db, requests: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
+        load_by_scope(requests, |it| it.caller.scope(), |scope, requests| Self::load(db, scope, requests))
     }
 
-    fn load_many(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
+    fn decide(&self, loaded: LoadedRecommendations) -> Result<Recommendations> {
+        let LoadedRecommendations { candidate, lists, plain, conditional, mine } = loaded;
+        let mut lists = lists.into_iter().map(|list| {
+            let ranks = list.ranks.as_deref().unwrap_or_default();
+            let plain = plain.iter().filter(|quest| ranks.contains(quest.rank()));
+            let conditional = conditional.iter().filter(|quest| list.conditional.contains(&quest.id));
+            let mut quests = Vec::from_iter(plain.chain(conditional));
+            quests.sort_by_key(|quest| (Reverse(quest.reward()), quest.id));
+            let page = self.window.page(quests, |quest| Key { score: quest.reward().0, id: quest.id.0 });
+            Recommended {
+                quests: page.map(ListedQuest::clone),
+                hunters: candidate.team(list.mode).map_or(1, |team| team.hunters),
+                blocked_by: list.ranks.err(),
+            }
+        });
+        let first = lists.next().ok_or_else(|| Error::internal("no list of recommendations was planned"))?;
+        Ok(Recommendations { first, party: lists.next().filter(|_| candidate.party.is_some()), mine })
+    }
+}
+
+impl Recommend {
+    fn load(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<LoadedRecommendations>>> {
         let named = requests.iter().filter_map(|request| Some((&request.caller, request.hunter.as_ref()?)));
-        let mut resolved = resolve_many(db, scope.guild, &Vec::from_iter(named))?.into_iter();
+        let mut resolved = resolve_many(db, &Vec::from_iter(named))?.into_iter();
         let hunters = Vec::from_iter(requests.iter().map(|request| {
             let hunter = match &request.hunter {
                 Some(key) => resolved.next().transpose()?.flatten().ok_or_else(|| key.not_found())?,
@@ -114,64 +145,47 @@ impl UseCase for Recommend {
             let hunters = Vec::from_iter(hunters.iter().map(|hunter| **hunter));
             Ok(store::quest::lifecycle::load_candidates(db, scope.guild, scope.rules, &hunters)?)
         })?;
-        let mut queries = BoardQueries::default();
-        let loaded = requests.iter().zip(candidates).map(|(request, found)| {
+        let mut plans = Vec::from_iter(requests.iter().zip(candidates).map(|(request, found)| -> Result<_> {
             let (hunter, found) = found?;
             let (candidate, board) = require_candidate(&request.caller, hunter, found)?;
-            request.load_quests(db, &mut queries, candidate, board)
-        });
-        Ok(loaded.collect())
+            Ok(request.plan(candidate, board))
+        }));
+        let conditional = plans.iter_mut().flatten().filter(|plan| plan.has_conditions);
+        store::quest::lifecycle::load_histories(
+            db,
+            conditional.map(|plan| (scope.guild, &mut plan.candidate, None)).collect(),
+        )?;
+        let mut queries = BoardQueries::default();
+        Ok(requests.iter().zip(plans).map(|(request, plan)| request.load_quests(db, &mut queries, plan?)).collect())
     }
 
-    fn decide(&self, loaded: LoadedRecommendations) -> Result<Recommendations> {
-        let LoadedRecommendations { candidate, lists, plain, conditional, mine } = loaded;
-        let mut lists = lists.into_iter().map(|list| {
-            let ranks = list.ranks.as_deref().unwrap_or_default();
-            let plain = plain.iter().filter(|quest| ranks.contains(quest.rank()));
-            let conditional = conditional.iter().filter(|quest| list.conditional.contains(&quest.id));
-            let mut quests = Vec::from_iter(plain.chain(conditional));
-            quests.sort_by_key(|quest| (Reverse(quest.reward()), quest.id));
-            let page = self.window.page(quests, |quest| Key { score: quest.reward().0, id: quest.id.0 });
-            Recommended {
-                quests: page.map(Quest::clone),
-                hunters: candidate.team(list.mode).map_or(1, |team| team.hunters),
-                blocked_by: list.ranks.err(),
-            }
-        });
-        let first = lists.next().ok_or_else(|| Error::internal("no list of recommendations was planned"))?;
-        Ok(Recommendations { first, party: lists.next().filter(|_| candidate.party.is_some()), mine })
-    }
-}
-
-impl Recommend {
-    fn load_quests(
-        &self,
-        db: &mut Db,
-        queries: &mut BoardQueries,
-        mut candidate: Candidate,
-        board: BoardSummary,
-    ) -> Result<LoadedRecommendations> {
-        let Scope { guild, rules } = self.scope();
+    fn plan(&self, candidate: Candidate, board: BoardSummary) -> Plan {
         let modes = self.only.map_or_else(|| vec![Mode::Solo, Mode::Party], |mode| vec![mode]);
-        let mut lists = Vec::from_iter(modes.into_iter().map(|mode| ListPlan {
+        let lists = Vec::from_iter(modes.into_iter().map(|mode| ListPlan {
             mode,
             ranks: candidate.recommended_ranks(mode, &board.earlier),
             conditional: Vec::new(),
         }));
         let is_wanted = |rank: &Rank| lists.iter().any(|list| list.ranks.as_ref().is_ok_and(|of| of.contains(rank)));
-        let ranks = Vec::from_iter(rules.all_ranks().chain(board.earlier).filter(is_wanted));
-        if board.has_conditions && !ranks.is_empty() {
-            self.find_conditional(db, queries, &mut candidate, &mut lists, &ranks)?;
-        }
+        let ranks = Vec::from_iter(candidate.rules.all_ranks().chain(board.earlier).filter(is_wanted));
+        Plan { has_conditions: board.has_conditions && !ranks.is_empty(), candidate, lists, ranks }
+    }
 
+    fn load_quests(&self, db: &mut Db, queries: &mut BoardQueries, plan: Plan) -> Result<LoadedRecommendations> {
+        let Scope { guild, rules } = self.caller.scope();
+        let Plan { candidate, mut lists, ranks, has_conditions } = plan;
+        if has_conditions {
+            self.find_conditional(db, queries, &candidate, &mut lists, &ranks)?;
+        }
+        let listed = |quests: Vec<Quest>| quests.into_iter().map(ListedQuest::from).collect();
         let plain = queries.plain.get_or_load((ranks, self.window), |(ranks, window)| {
-            Ok(store::quest::list::best_paid(db, guild, rules, ranks, *window)?)
+            Ok(listed(store::quest::list::best_paid(db, guild, rules, ranks, *window)?))
         })?;
         let ids = BTreeSet::from_iter(lists.iter().flat_map(|list| &list.conditional).copied());
-        let conditional = queries
-            .conditional
-            .get_or_load(Vec::from_iter(ids), |ids| Ok(store::quest::list::conditional(db, guild, rules, ids)?))?;
-        let mine = mine::of_candidate(db, guild, &candidate, conditional.iter())?;
+        let conditional = queries.conditional.get_or_load(Vec::from_iter(ids), |ids| {
+            Ok(listed(store::quest::list::conditional(db, guild, rules, ids)?))
+        })?;
+        let mine = mine::of_candidate(db, guild, &candidate, conditional.iter().map(Deref::deref))?;
         Ok(LoadedRecommendations { candidate, lists, plain, conditional, mine })
     }
 
@@ -180,21 +194,18 @@ impl Recommend {
         &self,
         db: &mut Db,
         queries: &mut BoardQueries,
-        candidate: &mut Candidate,
+        candidate: &Candidate,
         lists: &mut [ListPlan],
         ranks: &[Rank],
     ) -> Result<()> {
         let guild = self.caller.guild;
         let wanted = usize::from(self.window.limit) + 1;
         let mut after = self.window.after;
-        for (slice, limit) in CONDITIONAL_SLICES.into_iter().enumerate() {
+        for limit in CONDITIONAL_SLICES {
             let page =
                 queries.conditions.get_or_load((ranks.to_vec(), Window { limit, after }), |(ranks, window)| {
                     Ok(store::quest::conditions::conditional_quests(db, guild, ranks, *window)?)
                 })?;
-            if slice == 0 && !page.items.is_empty() {
-                store::quest::lifecycle::load_history(db, guild, candidate, None)?;
-            }
             let mut has_room = false;
             for ListPlan { mode, ranks, conditional } in lists.iter_mut() {
                 let Ok(ranks) = ranks else { continue };
@@ -230,8 +241,8 @@ pub(in crate::service) fn load_with_candidate(
     player: &Player,
     id: QuestId,
 ) -> Result<QuestContext<Candidate>> {
-    let key = (quest_key(player, id), HunterKey::Id(player.hunter()));
-    let mut found = store::quest::lifecycle::load_with_candidates(db, player.guild, player.rules(), &[key])?;
+    let key = (player.scope(), quest_key(player, id), HunterKey::Id(player.hunter()));
+    let mut found = store::quest::lifecycle::load_with_candidates(db, &[key])?;
     let (mut context, _) = found.pop().flatten().ok_or_else(|| Error::not_found("quest", id))?;
     context.people.is_addressed = player.speaks_to(player.hunter());
     Ok(context)

@@ -9,12 +9,12 @@ use crate::{
             eligibility::{Candidate, Mode},
             lifecycle::QuestContext,
         },
-        types::{ids::QuestId, text::ExternalId},
+        types::{ids::QuestId, text::ExternalId, value::count},
     },
     service::{
         Db, Error, Result,
         auth::access::{ActingHunter, Caller},
-        use_case::{Scope, UseCase},
+        use_case::UseCase,
         write::{Decision, OwnedPrecondition},
     },
     store::{
@@ -42,16 +42,16 @@ impl UseCase for Take {
     type Loaded = LoadedTake;
     type Output = Decision<Quest>;
 
-    fn scope(&self) -> Scope<'_> {
-        self.hunter.sender().scope()
-    }
-
-    fn load_many(db: &mut Db, scope: Scope, takes: &[&Self]) -> Result<Vec<Result<LoadedTake>>> {
-        let key =
-            |take: &&Self| (QuestKey { quest: take.quest, sender: take.hunter.other_sender() }, take.hunter.named());
-        let keys = Vec::from_iter(takes.iter().map(key));
-        let found = store::quest::lifecycle::load_with_candidates(db, scope.guild, scope.rules, &keys)?;
-        Ok(takes.iter().zip(found).map(|(take, found)| take.finish_loading(db, found)).collect())
+    fn load_many(db: &mut Db, takes: &[&Self]) -> Result<Vec<Result<LoadedTake>>> {
+        let keys = Vec::from_iter(takes.iter().map(|Self { hunter, quest, .. }| {
+            (hunter.sender().scope(), QuestKey { quest: *quest, sender: hunter.other_sender() }, hunter.named())
+        }));
+        let found = store::quest::lifecycle::load_with_candidates(db, &keys)?;
+        let mut loaded = Vec::from_iter(takes.iter().zip(found).map(|(take, found)| take.finish_loading(db, found)));
+        let runs = Vec::from_iter(loaded.iter_mut().flatten().filter(|take| take.context.quest.is_repeatable()));
+        let ids = store::quest::conditions::next_run_ids(db, count(&runs))?;
+        runs.into_iter().zip(ids).for_each(|(take, id)| take.run = Some((id, generate_external_id())));
+        Ok(loaded)
     }
 
     fn decide(&self, LoadedTake { context, caller, actor, run }: LoadedTake) -> Result<Decision<Quest>> {
@@ -61,7 +61,7 @@ impl UseCase for Take {
 }
 
 impl Take {
-    /// Needs another query only for a refusal or a repeatable quest.
+    /// Needs another query only for a refusal.
     fn finish_loading(&self, db: &mut Db, found: Option<WithSender<QuestContext<Candidate>>>) -> Result<LoadedTake> {
         let Some((mut context, sender)) = found else {
             self.hunter.confirm(db)?;
@@ -72,7 +72,6 @@ impl Take {
         candidate.is_addressed = caller.speaks_to(candidate.id);
         let hunter = HunterRef::new(candidate.id, &candidate.name, &candidate.external_id);
         let actor = caller.actor(db, &[sender, Some(hunter)])?;
-        let run = context.quest.is_repeatable().then(|| store::quest::conditions::next_run_id(db)).transpose()?;
-        Ok(LoadedTake { context, caller, actor, run: run.map(|id| (id, generate_external_id())) })
+        Ok(LoadedTake { context, caller, actor, run: None })
     }
 }

@@ -16,7 +16,7 @@ use crate::{
         auth::access::{May, need::Rewards},
         economy::transfers::check_as_of,
         error::{NO_HUNTER, refuse_any},
-        use_case::{Scope, UseCase},
+        use_case::UseCase,
         write::Decision,
     },
     store::{
@@ -53,17 +53,14 @@ impl UseCase for ReportProgress {
     type Loaded = Decision<Progress>;
     type Output = Decision<Progress>;
 
-    fn scope(&self) -> Scope<'_> {
-        self.officer.scope()
-    }
-
-    fn load_many(db: &mut Db, scope: Scope, reports: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
+    fn load_many(db: &mut Db, reports: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
         let keys = Vec::from_iter(reports.iter().map(|report| ReportKey {
+            scope: report.officer.scope(),
             sender: report.officer.other_sender(),
             hunters: &report.hunters,
             key: &report.key,
         }));
-        let found = progress::load(db, scope.guild, scope.rules, &keys)?;
+        let found = progress::load(db, &keys)?;
         Ok(reports.iter().zip(found).map(|(report, found)| report.finish_loading(db, found)).collect())
     }
 

@@ -1,4 +1,4 @@
--- Writes some change sets of one guild: all of them or, by raising an error, none. It returns the id of the last ledger entry.
+-- Writes some change sets, of any guilds: all of them or, by raising an error, none. It returns the id of the last ledger entry.
 --   GH001: something that a decision read has changed.
 --   GH002: an Idempotency-Key already has a response.
 --   GH003: the rulebook has changed.
@@ -7,16 +7,15 @@
 -- It is a function so that it takes one round trip and runs only the parts that are needed, each once for all the change
 -- sets. The parts stand in lock order. An UPDATE finds its rows by key and joins on their ctid, which leaves the planner
 -- one join order. document.rs makes the JSON, and mod.rs installs this under a name that contains its hash.
-CREATE FUNCTION apply(guild bigint, parts jsonb, answers bytea[]) RETURNS bigint LANGUAGE plpgsql AS $$
+CREATE FUNCTION apply(parts jsonb, answers bytea[], event_data text[]) RETURNS bigint LANGUAGE plpgsql AS $$
 DECLARE
     written bigint;
     hero heroes;
-    run quests;
     moved record;
     exceeded record;
     held bigint;
     purse_changes jsonb := parts -> 'purses';
-    treasury_change bigint := parts ->> 'treasury_change';
+    credited bigint[];
     balances jsonb;
     treasury bigint;
     last_entry bigint;
@@ -29,7 +28,7 @@ BEGIN
     IF parts ? 'responses' THEN
         PERFORM pg_advisory_xact_lock(lock) FROM jsonb_to_recordset(parts -> 'responses') AS response (lock bigint);
         INSERT INTO idempotency_records AS kept (guild_id, user_id, key, fingerprint, relied_on, status, location, body)
-        SELECT guild, user_id, key, fingerprint, relied_on, status, location, answers[ordinality]
+        SELECT guild_id, user_id, key, fingerprint, relied_on, status, location, answers[ordinality]
         FROM jsonb_populate_recordset(NULL::idempotency_records, parts -> 'responses') WITH ORDINALITY
         ON CONFLICT (guild_id, user_id, key) DO UPDATE
         SET created_at = excluded.created_at, fingerprint = excluded.fingerprint, relied_on = excluded.relied_on,
@@ -40,19 +39,20 @@ BEGIN
     END IF;
 
     -- A change of rulebook takes this lock alone, so it comes wholly before these change sets or wholly after.
-    IF parts ? 'edition' THEN
-        PERFORM pg_advisory_xact_lock_shared(-guild);
-        PERFORM FROM guilds WHERE id = guild AND edition = (parts -> 'edition')::bigint;
-        IF NOT FOUND THEN RAISE SQLSTATE 'GH003'; END IF;
+    IF parts ? 'editions' THEN
+        PERFORM pg_advisory_xact_lock_shared(-guild_id) FROM jsonb_to_recordset(parts -> 'editions') AS used (guild_id bigint);
+        PERFORM FROM jsonb_to_recordset(parts -> 'editions') AS used (guild_id bigint, edition bigint)
+        WHERE edition IS DISTINCT FROM (SELECT edition FROM guilds WHERE id = used.guild_id);
+        IF FOUND THEN RAISE SQLSTATE 'GH003'; END IF;
     END IF;
 
     -- Of two that choose the same free slot, one is retried. Slot 201 breaks the constraint counter_limit.
     IF parts ? 'new_counters' THEN
-        FOR moved IN SELECT jsonb_array_elements_text(parts -> 'new_counters') AS key LOOP
-            CONTINUE WHEN EXISTS (SELECT FROM counters WHERE guild_id = guild AND key = moved.key);
+        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'new_counters') AS counter (guild_id bigint, key text) LOOP
+            CONTINUE WHEN EXISTS (SELECT FROM counters WHERE guild_id = moved.guild_id AND key = moved.key);
             INSERT INTO counters (guild_id, key, slot)
-            SELECT guild, moved.key, min(free) FROM generate_series(1, 201) free
-            WHERE free NOT IN (SELECT slot FROM counters WHERE guild_id = guild)
+            SELECT moved.guild_id, moved.key, min(free) FROM generate_series(1, 201) free
+            WHERE free NOT IN (SELECT slot FROM counters WHERE guild_id = moved.guild_id)
             ON CONFLICT DO NOTHING;
             IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
         END LOOP;
@@ -60,8 +60,9 @@ BEGIN
 
     -- A change of the party waits for this lock, or this waits for the change and finds the version gone.
     IF parts ? 'parties' THEN
-        PERFORM FROM jsonb_to_recordset(parts -> 'parties') AS party (id bigint, version bigint),
-            LATERAL (SELECT FROM parties WHERE guild_id = guild AND id = party.id AND version = party.version FOR SHARE) stored;
+        PERFORM FROM jsonb_to_recordset(parts -> 'parties') AS party (guild_id bigint, id bigint, version bigint), LATERAL (
+            SELECT FROM parties WHERE guild_id = party.guild_id AND id = party.id AND version = party.version FOR SHARE
+        ) stored;
         GET DIAGNOSTICS written = ROW_COUNT;
         IF written < jsonb_array_length(parts -> 'parties') THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
@@ -70,8 +71,9 @@ BEGIN
         UPDATE users
         SET version = users.version + 1, power = coalesce(hunter.power, users.power),
             rank = coalesce(hunter.rank, users.rank), renown = coalesce(hunter.renown, users.renown)
-        FROM jsonb_to_recordset(parts -> 'hunters') AS hunter (id bigint, version bigint, power bigint, rank text, renown bigint),
-            LATERAL (SELECT ctid FROM users WHERE guild_id = guild AND id = hunter.id OFFSET 0) stored
+        FROM jsonb_to_recordset(parts -> 'hunters')
+                AS hunter (guild_id bigint, id bigint, version bigint, power bigint, rank text, renown bigint),
+            LATERAL (SELECT ctid FROM users WHERE guild_id = hunter.guild_id AND id = hunter.id OFFSET 0) stored
         WHERE users.ctid = stored.ctid AND users.version = hunter.version;
         GET DIAGNOSTICS written = ROW_COUNT;
         IF written < jsonb_array_length(parts -> 'hunters') THEN RAISE SQLSTATE 'GH001'; END IF;
@@ -80,9 +82,8 @@ BEGIN
     IF parts ? 'heroes_made_or_ended' THEN
         FOR hero IN SELECT * FROM jsonb_populate_recordset(NULL::heroes, parts -> 'heroes_made_or_ended') LOOP
             IF hero.class IS NULL THEN
-                DELETE FROM heroes WHERE guild_id = guild AND hunter_id = hero.hunter_id AND version = hero.version;
+                DELETE FROM heroes WHERE guild_id = hero.guild_id AND hunter_id = hero.hunter_id AND version = hero.version;
             ELSE
-                hero.guild_id := guild;
                 hero.version := nextval('hero_versions');
                 hero.set_at := statement_timestamp();
                 INSERT INTO heroes SELECT hero.* ON CONFLICT DO NOTHING;
@@ -97,7 +98,7 @@ BEGIN
             experience = later.experience, small_potions = later.small_potions, medium_potions = later.medium_potions,
             large_potions = later.large_potions, bonus_exp_tenths = later.bonus_exp_tenths, heal_rate = later.heal_rate
         FROM jsonb_populate_recordset(NULL::heroes, parts -> 'heroes') later,
-            LATERAL (SELECT ctid FROM heroes WHERE guild_id = guild AND hunter_id = later.hunter_id OFFSET 0) stored
+            LATERAL (SELECT ctid FROM heroes WHERE guild_id = later.guild_id AND hunter_id = later.hunter_id OFFSET 0) stored
         WHERE heroes.ctid = stored.ctid AND heroes.version = later.version;
         GET DIAGNOSTICS written = ROW_COUNT;
         IF written < jsonb_array_length(parts -> 'heroes') THEN RAISE SQLSTATE 'GH001'; END IF;
@@ -110,8 +111,13 @@ BEGIN
             note = step.note, taken_at = step.taken_at, due_at = step.due_at, completed_at = step.completed_at,
             tier = step.tier, rank = step.rank, reward = step.reward, renown = step.renown, hunter_ids = step.hunter_ids,
             hunter_names = step.hunter_names, tasks_done = step.tasks_done, submitted_at = step.submitted_at
-        FROM jsonb_populate_recordset(NULL::quests, parts -> 'quests') step,
-            LATERAL (SELECT ctid FROM quests WHERE guild_id = guild AND id = step.id OFFSET 0) stored
+        FROM jsonb_to_recordset(parts -> 'quests') AS step (
+                guild_id bigint, id bigint, version bigint, state text, taker_kind text, taker_id bigint, taker_name text,
+                hunter_id bigint, party_id bigint, result text, note text, taken_at timestamptz, due_at timestamptz,
+                completed_at timestamptz, tier bigint, rank text, reward bigint, renown bigint, hunter_ids bigint[],
+                hunter_names text[], tasks_done bigint[], submitted_at timestamptz
+            ),
+            LATERAL (SELECT ctid FROM quests WHERE guild_id = step.guild_id AND id = step.id OFFSET 0) stored
         WHERE quests.ctid = stored.ctid AND quests.version = step.version;
         GET DIAGNOSTICS written = ROW_COUNT;
         IF written < jsonb_array_length(parts -> 'quests') THEN RAISE SQLSTATE 'GH001'; END IF;
@@ -119,43 +125,44 @@ BEGIN
 
     -- A run is a copy of its repeatable quest's row. An edit of that quest waits for this lock, or this finds the version gone.
     IF parts ? 'new_runs' THEN
-        FOR moved IN SELECT value FROM jsonb_array_elements(parts -> 'new_runs') LOOP
-            SELECT * INTO run FROM quests
-            WHERE guild_id = guild AND id = (moved.value -> 'run_of')::bigint AND version = (moved.value -> 'version')::bigint
-            FOR SHARE;
-            IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
-            run.required := false;
-            INSERT INTO quests SELECT * FROM jsonb_populate_record(run, moved.value);
-        END LOOP;
+        INSERT INTO quests
+        SELECT run.* FROM jsonb_array_elements(parts -> 'new_runs') differences, LATERAL (
+            SELECT quests FROM quests
+            WHERE guild_id = (differences -> 'guild_id')::bigint AND id = (differences -> 'run_of')::bigint
+                AND version = (differences -> 'version')::bigint
+            FOR SHARE
+        ) repeatable_quest, jsonb_populate_record(repeatable_quest.quests, differences) run;
+        GET DIAGNOSTICS written = ROW_COUNT;
+        IF written < jsonb_array_length(parts -> 'new_runs') THEN RAISE SQLSTATE 'GH001'; END IF;
     END IF;
 
     IF parts ? 'ended_runs' THEN
-        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'ended_runs') AS ended (id bigint, version bigint) LOOP
-            DELETE FROM quests WHERE guild_id = guild AND id = moved.id AND version = moved.version;
+        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'ended_runs') AS ended (guild_id bigint, id bigint, version bigint) LOOP
+            DELETE FROM quests WHERE guild_id = moved.guild_id AND id = moved.id AND version = moved.version;
             IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
         END LOOP;
     END IF;
 
     IF parts ? 'companies' THEN
-        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'companies') AS company (quest_id bigint, holders bigint[]) LOOP
-            DELETE FROM company_members WHERE quest_id + 0 = moved.quest_id AND guild_id = guild;
-            INSERT INTO company_members (guild_id, quest_id, hunter_id) SELECT guild, moved.quest_id, unnest(moved.holders);
+        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'companies') AS company (guild_id bigint, quest_id bigint, holders bigint[]) LOOP
+            DELETE FROM company_members WHERE quest_id + 0 = moved.quest_id AND guild_id = moved.guild_id;
+            INSERT INTO company_members (guild_id, quest_id, hunter_id) SELECT moved.guild_id, moved.quest_id, unnest(moved.holders);
         END LOOP;
     END IF;
 
     -- A run can outlive its repeatable quest, about which nothing asks any more.
     IF parts ? 'last_completions' THEN
         INSERT INTO last_completions (guild_id, hunter_id, quest_id, taken_at)
-        SELECT guild, completion.hunter_id, completion.quest_id, max(completion.taken_at)
+        SELECT completion.guild_id, completion.hunter_id, completion.quest_id, max(completion.taken_at)
         FROM jsonb_populate_recordset(NULL::last_completions, parts -> 'last_completions') completion,
-            LATERAL (SELECT FROM quests WHERE guild_id = guild AND id = completion.quest_id OFFSET 0) standing
-        GROUP BY 2, 3
+            LATERAL (SELECT FROM quests WHERE guild_id = completion.guild_id AND id = completion.quest_id OFFSET 0) standing
+        GROUP BY 1, 2, 3
         ON CONFLICT (hunter_id, guild_id, quest_id) DO UPDATE SET taken_at = greatest(last_completions.taken_at, excluded.taken_at);
     END IF;
 
     IF parts ? 'payouts' THEN
         INSERT INTO quest_hunters (guild_id, hunter_id, quest_id, share, renown, experience, experience_kept, run_of, taken_at, submitted_at, completed_at)
-        SELECT guild, hunter_id, quest_id, share, renown, experience, experience_kept, run_of, taken_at, submitted_at, completed_at
+        SELECT guild_id, hunter_id, quest_id, share, renown, experience, experience_kept, run_of, taken_at, submitted_at, completed_at
         FROM jsonb_populate_recordset(NULL::quest_hunters, parts -> 'payouts');
     END IF;
 
@@ -165,7 +172,8 @@ BEGIN
             SET balance = balance + (purse_changes -> hunter_id::text -> 'balance')::bigint,
                 earned = earned + (purse_changes -> hunter_id::text -> 'earned')::bigint,
                 quests_completed = quests_completed + (purse_changes -> hunter_id::text -> 'quests_completed')::bigint
-            WHERE guild_id = guild AND hunter_id = ANY ((parts ->> 'purse_holders')::bigint[])
+            WHERE hunter_id = ANY ((parts ->> 'purse_holders')::bigint[])
+                AND guild_id = (purse_changes -> hunter_id::text -> 'guild_id')::bigint
                 AND balance + (purse_changes -> hunter_id::text -> 'balance')::bigint >= 0
                 AND balance = coalesce((purse_changes -> hunter_id::text -> 'was')::bigint, balance)
             RETURNING hunter_id, balance
@@ -176,19 +184,20 @@ BEGIN
 
     IF parts ? 'awards' THEN
         INSERT INTO awards (guild_id, id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason, streak)
-        SELECT guild, id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason, streak
+        SELECT guild_id, id, created_at, as_of, hunter_id, quest_id, coppers, renown, earned, loot, reason, streak
         FROM jsonb_populate_recordset(NULL::awards, parts -> 'awards');
     END IF;
 
     IF parts ? 'earned' THEN
         INSERT INTO earned_awards (guild_id, hunter_id, coppers, renown, counted, as_of, ordered_at)
-        SELECT guild, * FROM jsonb_to_recordset(parts -> 'earned')
-            AS award (hunter_id bigint, coppers bigint, renown bigint, counted bigint, as_of timestamptz, ordered_at timestamptz);
+        SELECT guild_id, hunter_id, coppers, renown, counted, as_of, ordered_at
+        FROM jsonb_populate_recordset(NULL::earned_awards, parts -> 'earned');
     END IF;
 
     IF parts ? 'memos' THEN
         WITH stored AS (
-            INSERT INTO memos (guild_id, memo) SELECT guild, jsonb_array_elements_text(parts -> 'memos') RETURNING id
+            INSERT INTO memos (guild_id, memo)
+            SELECT guild_id, memo FROM jsonb_populate_recordset(NULL::memos, parts -> 'memos') RETURNING id
         )
         SELECT array_agg(id ORDER BY id) INTO memo_ids FROM stored;
     END IF;
@@ -196,41 +205,50 @@ BEGIN
     -- The purses are locked by now, so nobody else changes what these hunters hold.
     IF parts ? 'items' THEN
         FOR moved IN SELECT * FROM jsonb_populate_recordset(NULL::item_history, parts -> 'items') LOOP
-            PERFORM FROM items WHERE guild_id = guild AND id = moved.item_id FOR KEY SHARE;
+            PERFORM FROM items WHERE guild_id = moved.guild_id AND id = moved.item_id FOR KEY SHARE;
             IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
-            DELETE FROM holdings WHERE guild_id = guild AND hunter_id = moved.hunter_id AND item_id = moved.item_id
+            DELETE FROM holdings WHERE guild_id = moved.guild_id AND hunter_id = moved.hunter_id AND item_id = moved.item_id
             RETURNING quantity INTO held;
             held := coalesce(held, 0) + moved.quantity;
             IF held < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
             INSERT INTO holdings (guild_id, hunter_id, item_id, quantity)
-            SELECT guild, moved.hunter_id, moved.item_id, held WHERE held > 0;
+            SELECT moved.guild_id, moved.hunter_id, moved.item_id, held WHERE held > 0;
             INSERT INTO item_history (guild_id, hunter_id, item_id, quantity, quantity_after, kind, item_name, memo_id, quest_id, other_id)
             VALUES (
-                guild, moved.hunter_id, moved.item_id, moved.quantity, held, moved.kind, moved.item_name,
+                moved.guild_id, moved.hunter_id, moved.item_id, moved.quantity, held, moved.kind, moved.item_name,
                 memo_ids[moved.memo_id], moved.quest_id, moved.other_id
             );
         END LOOP;
     END IF;
 
     IF parts ? 'gear' THEN
-        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'gear') AS piece (id bigint, from_id bigint, to_id bigint) LOOP
+        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'gear') AS piece (guild_id bigint, id bigint, from_id bigint, to_id bigint) LOOP
             UPDATE gear SET hunter_id = moved.to_id, worn = false, shown = false
-            WHERE guild_id = guild AND hunter_id = moved.from_id AND id = moved.id;
+            WHERE guild_id = moved.guild_id AND hunter_id = moved.from_id AND id = moved.id;
             IF NOT FOUND THEN RAISE SQLSTATE 'GH001'; END IF;
         END LOOP;
     END IF;
 
     -- A credit goes to one of the treasury's 16 rows, so that payouts do not queue. A debit, or a credit for which
     -- that row has no room, locks them all and spreads the new balance evenly.
-    IF treasury_change <> 0 THEN
-        UPDATE treasury_stripes SET balance = balance + treasury_change
-        WHERE guild_id = guild AND stripe = pg_backend_pid() % 16
-            AND treasury_change > 0 AND balance + treasury_change <= 9007199254740991 / 16;
-        IF NOT FOUND THEN
-            SELECT sum(balance) + treasury_change INTO treasury
-            FROM (SELECT balance FROM treasury_stripes WHERE guild_id = guild ORDER BY stripe FOR NO KEY UPDATE) stripes;
-            IF treasury < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
-            UPDATE treasury_stripes SET balance = treasury / 16 + (stripe < treasury % 16)::int WHERE guild_id = guild;
+    IF parts ? 'treasuries' THEN
+        WITH changed AS (
+            UPDATE treasury_stripes SET balance = balance + wanted.change
+            FROM jsonb_to_recordset(parts -> 'treasuries') AS wanted (guild_id bigint, change bigint), LATERAL (
+                SELECT ctid FROM treasury_stripes WHERE guild_id = wanted.guild_id AND stripe = pg_backend_pid() % 16 OFFSET 0
+            ) stored
+            WHERE treasury_stripes.ctid = stored.ctid AND wanted.change > 0 AND balance + wanted.change <= 9007199254740991 / 16
+            RETURNING wanted.guild_id
+        )
+        SELECT coalesce(array_agg(guild_id), '{}') INTO credited FROM changed;
+        IF cardinality(credited) < jsonb_array_length(parts -> 'treasuries') THEN
+            FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'treasuries') AS wanted (guild_id bigint, change bigint) LOOP
+                CONTINUE WHEN moved.guild_id = ANY (credited);
+                SELECT sum(balance) + moved.change INTO treasury
+                FROM (SELECT balance FROM treasury_stripes WHERE guild_id = moved.guild_id ORDER BY stripe FOR NO KEY UPDATE) stripes;
+                IF treasury < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
+                UPDATE treasury_stripes SET balance = treasury / 16 + (stripe < treasury % 16)::int WHERE guild_id = moved.guild_id;
+            END LOOP;
         END IF;
     END IF;
 
@@ -239,7 +257,7 @@ BEGIN
         SET version = tallies.version + 1, total = later.total, day = later.day, day_total = later.day_total,
             checked = later.checked, counts = later.counts
         FROM jsonb_populate_recordset(NULL::tallies, parts -> 'tallies') later, LATERAL (
-            SELECT ctid FROM tallies WHERE guild_id = guild AND hunter_id = later.hunter_id AND key = later.key OFFSET 0
+            SELECT ctid FROM tallies WHERE guild_id = later.guild_id AND hunter_id = later.hunter_id AND key = later.key OFFSET 0
         ) stored
         WHERE tallies.ctid = stored.ctid AND tallies.version = later.version;
         GET DIAGNOSTICS written = ROW_COUNT;
@@ -249,10 +267,10 @@ BEGIN
     -- The deletion of a hunter or a counter waits for these locks, or this finds the row gone.
     IF parts ? 'new_tallies' THEN
         INSERT INTO tallies (guild_id, hunter_id, key, version, total, day, day_total, checked, counts)
-        SELECT guild, tally.hunter_id, tally.key, 1, tally.total, tally.day, tally.day_total, tally.checked, tally.counts
+        SELECT tally.guild_id, tally.hunter_id, tally.key, 1, tally.total, tally.day, tally.day_total, tally.checked, tally.counts
         FROM jsonb_populate_recordset(NULL::tallies, parts -> 'new_tallies') tally,
-            LATERAL (SELECT FROM users WHERE guild_id = guild AND id = tally.hunter_id FOR KEY SHARE) hunter,
-            LATERAL (SELECT FROM counters WHERE guild_id = guild AND key = tally.key FOR KEY SHARE) counter
+            LATERAL (SELECT FROM users WHERE guild_id = tally.guild_id AND id = tally.hunter_id FOR KEY SHARE) hunter,
+            LATERAL (SELECT FROM counters WHERE guild_id = tally.guild_id AND key = tally.key FOR KEY SHARE) counter
         ON CONFLICT DO NOTHING;
         GET DIAGNOSTICS written = ROW_COUNT;
         IF written < jsonb_array_length(parts -> 'new_tallies') THEN RAISE SQLSTATE 'GH001'; END IF;
@@ -260,17 +278,18 @@ BEGIN
 
     IF parts ? 'tally_days' THEN
         INSERT INTO tally_days AS kept (guild_id, hunter_id, key, day, total)
-        SELECT guild, hunter_id, key, day, sum(total) FROM jsonb_populate_recordset(NULL::tally_days, parts -> 'tally_days')
-        GROUP BY 2, 3, 4
+        SELECT guild_id, hunter_id, key, day, sum(total) FROM jsonb_populate_recordset(NULL::tally_days, parts -> 'tally_days')
+        GROUP BY 1, 2, 3, 4
         ON CONFLICT (hunter_id, guild_id, key, day) DO UPDATE SET total = kept.total + excluded.total;
     END IF;
 
     IF parts ? 'quotas' THEN
         WITH wanted AS (
-            SELECT * FROM jsonb_to_recordset(parts -> 'quotas') AS one (quota text, subject bigint, most bigint, seconds bigint, server_wide boolean)
+            SELECT * FROM jsonb_to_recordset(parts -> 'quotas')
+                AS one (guild_id bigint, quota text, subject bigint, most bigint, seconds bigint, server_wide boolean)
         ), counted AS (
             INSERT INTO quota_usage AS kept (guild_id, subject, quota, used, resets_at)
-            SELECT CASE WHEN server_wide THEN 0 ELSE guild END, subject, quota, 1, statement_timestamp() + seconds * interval '1 second'
+            SELECT CASE WHEN server_wide THEN 0 ELSE guild_id END, subject, quota, 1, statement_timestamp() + seconds * interval '1 second'
             FROM wanted
             ON CONFLICT (subject, guild_id, quota) DO UPDATE
             SET used = CASE WHEN kept.resets_at > statement_timestamp() THEN kept.used + 1 ELSE 1 END,
@@ -288,23 +307,25 @@ BEGIN
                 guild_id, kind, source, target, amount, memo, quest_id, actor_name, via_name,
                 hunter_id, hunter_name, hunter_balance, payee_id, payee_name, payee_balance
             )
-            SELECT guild, kind, source, target, amount, memo, quest_id, actor_name, via_name,
+            SELECT guild_id, kind, source, target, amount, memo, quest_id, actor_name, via_name,
                 (entry.hunter -> 'id')::bigint, entry.hunter ->> 'name',
                 (balances -> (entry.hunter ->> 'id'))::bigint - (entry.hunter -> 'still_to_come')::bigint,
                 (payee -> 'id')::bigint, payee ->> 'name',
                 (balances -> (payee ->> 'id'))::bigint - (payee -> 'still_to_come')::bigint
             FROM jsonb_to_recordset(parts -> 'entries') AS entry (
-                kind text, source text, target text, amount bigint, memo text, quest_id bigint, actor_name text, via_name text,
-                hunter jsonb, payee jsonb
+                guild_id bigint, kind text, source text, target text, amount bigint, memo text, quest_id bigint,
+                actor_name text, via_name text, hunter jsonb, payee jsonb
             )
             RETURNING id
         )
         SELECT max(id) INTO last_entry FROM entered;
     END IF;
 
-    INSERT INTO event_outbox (guild_id, actor, name, audience, second_audience, readers, data, notices)
-    SELECT guild, actor, name, audience, second_audience, readers, data, notices
-    FROM jsonb_populate_recordset(NULL::event_outbox, parts -> 'events');
+    IF parts ? 'events' THEN
+        INSERT INTO event_outbox (guild_id, actor, name, audience, second_audience, readers, data, notices)
+        SELECT guild_id, actor, name, audience, second_audience, readers, event_data[ordinality], notices
+        FROM jsonb_populate_recordset(NULL::event_outbox, parts -> 'events') WITH ORDINALITY;
+    END IF;
 
     RETURN last_entry;
 END $$

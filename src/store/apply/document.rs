@@ -1,6 +1,6 @@
 //! Change sets as the JSON that `apply.sql` reads. A part that is empty is left out, and so is not run.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
@@ -9,17 +9,18 @@ use super::{
     economy::{EarnedRow, EntryRow, GearRow, ItemRow, PayoutRow, entries},
     notices::NoticeRow,
     quests::QuestParts,
+    rows::Rows,
     tallies::TallyParts,
 };
 use crate::{
     domain::{
         auth::quota::{Quota, QuotaUse},
-        change_set::{HeroChange, HunterChange},
+        change_set::{HeroChange, HunterChange, PurseChange},
         event::Event,
-        guild::rulebook::{Rank, Rules},
+        guild::rulebook::Rank,
         hero::{Class, Hero},
         notification::Cause,
-        types::ids::UserId,
+        types::ids::{GuildId, UserId},
     },
     store::{
         Result, db::column::array_text, economy::award::AwardRow, event::audience_numbers, idempotency::StoredResponse,
@@ -30,56 +31,71 @@ use crate::{
 pub struct Document<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     lock_timeout: Option<&'static str>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    responses: Vec<ResponseRow<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    edition: Option<i64>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    parties: Vec<PartyRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    hunters: Vec<HunterRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    heroes_made_or_ended: Vec<HeroRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    heroes: Vec<HeroRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    responses: Rows<ResponseRow<'a>>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    editions: BTreeSet<EditionRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    parties: Rows<PartyRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    hunters: Rows<HunterRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    heroes_made_or_ended: Rows<HeroRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    heroes: Rows<HeroRow>,
     #[serde(flatten)]
     quests: QuestParts<'a>,
     #[serde(skip)]
     changes_quests: bool,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    payouts: Vec<PayoutRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    earned: Vec<EarnedRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    awards: Vec<AwardRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    memos: Vec<&'a str>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    items: Vec<ItemRow<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    gear: Vec<GearRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    payouts: Rows<PayoutRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    earned: Rows<EarnedRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    awards: Rows<AwardRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    memos: Rows<MemoRow<'a>>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    items: Rows<ItemRow<'a>>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    gear: Rows<GearRow>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     purses: BTreeMap<UserId, PurseRow>,
     /// The keys of `purses`, as an array's literal.
     purse_holders: String,
-    treasury_change: i64,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    treasuries: Rows<TreasuryRow>,
     #[serde(flatten)]
     tallies: TallyParts<'a>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    quotas: Vec<QuotaRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    entries: Vec<EntryRow<'a>>,
-    events: Vec<EventRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    quotas: Rows<QuotaRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    entries: Rows<EntryRow<'a>>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    events: Rows<EventRow>,
+    /// The data of each event, as text, which keeps the order of its fields. Inside the JSON it would be escaped and
+    /// parsed for nothing.
+    #[serde(skip)]
+    pub event_data: Vec<String>,
 }
 
 impl<'a> Document<'a> {
-    pub fn new(rules: Option<&Rules>, changes: &[Change<'a>], lock_timeout: Option<&'static str>) -> Result<Self> {
-        let mut parts = Self { lock_timeout, edition: rules.map(|rules| rules.number), ..Self::default() };
-        changes.iter().try_for_each(|change| parts.add(change))?;
-        parts.parties.sort_by_key(|row| row.id);
-        parts.hunters.sort_by_key(|row| row.id);
-        parts.heroes.sort_by_key(|row| row.hunter_id);
-        parts.quotas.sort_by_key(|row| row.subject);
+    pub fn new(changes: &[Change<'a>], lock_timeout: Option<&'static str>) -> Result<Self> {
+        let mut parts = Self { lock_timeout, ..Self::default() };
+        let mut memos = Vec::new();
+        let mut treasuries = BTreeMap::<_, i64>::new();
+        for change in changes {
+            parts.add(change, &mut memos)?;
+            *treasuries.entry(change.guild.0).or_default() += change.change_set.treasury_change();
+        }
+        memos.into_iter().for_each(|(guild, memo)| parts.memos.add(guild, [MemoRow { memo }]));
+        for (guild, change) in treasuries {
+            parts.treasuries.add(GuildId(guild), (change != 0).then_some(TreasuryRow { change }));
+        }
+        parts.parties.sort(|row| row.id);
+        parts.hunters.sort(|row| row.id);
+        parts.heroes.sort(|row| row.hunter_id);
+        parts.quotas.sort(|row| row.subject);
         parts.quests.sort();
         parts.tallies.sort();
         parts.purse_holders = array_text(parts.purses.keys());
@@ -87,7 +103,7 @@ impl<'a> Document<'a> {
     }
 
     pub fn json(&self) -> Result<String> {
-        to_json(self)
+        Ok(serde_json::to_string(self)?)
     }
 
     /// The tables in which `apply.sql` locks rows for it, in that order.
@@ -99,52 +115,51 @@ impl<'a> Document<'a> {
             ("quests", self.changes_quests),
             ("purses", !self.purses.is_empty()),
             ("gear", !self.gear.is_empty()),
-            ("treasury_stripes", self.treasury_change != 0),
+            ("treasury_stripes", !self.treasuries.is_empty()),
             ("tallies", self.tallies.locks_tallies()),
             ("quota_usage", !self.quotas.is_empty()),
         ];
         tables.into_iter().filter_map(|(table, is_locked)| is_locked.then_some(table))
     }
 
-    fn add(&mut self, &Change { actor, change_set, response }: &Change<'a>) -> Result<()> {
-        self.responses.extend(response.map(ResponseRow::from));
-        self.parties.extend(change_set.party.map(|(id, version)| PartyRow { id: id.0, version: version.0 }));
-        self.hunters.extend(change_set.hunters.iter().map(HunterRow::from));
+    fn add(&mut self, change: &Change<'a>, memos: &mut Vec<(GuildId, &'a str)>) -> Result<()> {
+        let &Change { guild, edition, actor, change_set, response } = change;
+        self.responses.add(guild, response.map(ResponseRow::from));
+        self.editions.extend(edition.map(|edition| EditionRow { guild_id: guild.0, edition }));
+        self.parties.add(guild, change_set.party.map(|(id, version)| PartyRow { id: id.0, version: version.0 }));
+        self.hunters.add(guild, change_set.hunters.iter().map(HunterRow::from));
         for change in &change_set.heroes {
             let goes_on = change.was.is_some() && change.hero.is_some();
-            if goes_on { &mut self.heroes } else { &mut self.heroes_made_or_ended }.push(change.into());
+            if goes_on { &mut self.heroes } else { &mut self.heroes_made_or_ended }.add(guild, [change.into()]);
         }
-        self.quests.add(change_set);
+        self.quests.add(guild, change_set);
         self.changes_quests |=
             change_set.quest.is_some() || !change_set.progressed.is_empty() || !change_set.runs.is_empty();
-        self.payouts.extend(change_set.paid().map(|(quest, payout)| PayoutRow::new(quest, payout)));
-        self.tallies.add(change_set)?;
-        self.awards.extend(change_set.awards.iter().map(AwardRow::from));
-        self.earned.extend(change_set.earned.iter().map(EarnedRow::from));
-        self.items.extend(change_set.items.iter().map(|moved| ItemRow::new(moved, change_set, &mut self.memos)));
+        self.payouts.add(guild, change_set.paid().map(|(quest, payout)| PayoutRow::new(quest, payout)));
+        self.tallies.add(guild, change_set)?;
+        self.awards.add(guild, change_set.awards.iter().map(AwardRow::from));
+        self.earned.add(guild, change_set.earned.iter().map(EarnedRow::from));
+        let mut item_row = |moved| ItemRow::new(guild, moved, change_set, memos);
+        self.items.add(guild, change_set.items.iter().map(&mut item_row));
         for run in &change_set.runs {
-            let row = |moved| ItemRow::new(moved, change_set, &mut self.memos).of_quest(run.quest.id);
-            self.items.extend(run.items.iter().map(row));
+            self.items.add(guild, run.items.iter().map(|moved| item_row(moved).of_quest(run.quest.id)));
         }
-        self.gear.extend(change_set.gear.iter().map(GearRow::from));
+        self.gear.add(guild, change_set.gear.iter().map(GearRow::from));
         self.purses.extend(change_set.purse_changes().into_iter().map(|(id, by)| {
             let was = change_set.purse.filter(|(judged, _)| *judged == id).map(|(_, money)| money.0);
-            (id, PurseRow { was, balance: by.balance, earned: by.earned, quests_completed: by.quests_completed })
+            let PurseChange { balance, earned, quests_completed } = by;
+            (id, PurseRow { guild_id: guild, was, balance, earned, quests_completed })
         }));
-        self.treasury_change += change_set.treasury_change();
-        self.quotas.extend(change_set.quota.map(QuotaRow::from));
-        self.entries.extend(entries(change_set, actor));
+        self.quotas.add(guild, change_set.quota.map(QuotaRow::from));
+        self.entries.add(guild, entries(change_set, actor));
         let cause = Cause::of(actor);
-        let actor = actor.map(to_json).transpose()?;
+        let actor = actor.map(serde_json::to_string).transpose()?;
         for event in &change_set.events {
-            self.events.push(EventRow::new(event, actor.clone(), cause)?);
+            self.events.add(guild, [EventRow::new(event, actor.clone(), cause)]);
+            self.event_data.push(serde_json::to_string(event)?);
         }
         Ok(())
     }
-}
-
-fn to_json(value: &impl Serialize) -> Result<String> {
-    Ok(serde_json::to_string(value).map_err(|error| diesel::result::Error::SerializationError(error.into()))?)
 }
 
 #[derive(Serialize)]
@@ -155,6 +170,7 @@ struct ResponseRow<'a> {
     key: &'a str,
     fingerprint: String,
     status: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<&'a str>,
 }
 
@@ -191,6 +207,22 @@ impl From<QuotaUse> for QuotaRow {
             server_wide: quota.is_server_wide(),
         }
     }
+}
+
+#[derive(Serialize, PartialEq, Eq, PartialOrd, Ord)]
+struct EditionRow {
+    guild_id: i64,
+    edition: i64,
+}
+
+#[derive(Serialize)]
+struct MemoRow<'a> {
+    memo: &'a str,
+}
+
+#[derive(Serialize)]
+struct TreasuryRow {
+    change: i64,
 }
 
 #[derive(Serialize)]
@@ -239,7 +271,9 @@ struct HeroNumbers {
     small_potions: i64,
     medium_potions: i64,
     large_potions: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
     bonus_exp_tenths: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     heal_rate: Option<i64>,
 }
 
@@ -267,6 +301,7 @@ impl From<&HeroChange> for HeroRow {
 
 #[derive(Serialize)]
 struct PurseRow {
+    guild_id: GuildId,
     #[serde(skip_serializing_if = "Option::is_none")]
     was: Option<i64>,
     balance: i64,
@@ -279,19 +314,18 @@ struct EventRow {
     actor: Option<String>,
     name: &'static str,
     audience: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
     second_audience: Option<i64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     readers: Option<Vec<UserId>>,
-    /// As text, which keeps the order of its fields.
-    data: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notices: Vec<NoticeRow>,
 }
 
 impl EventRow {
-    fn new(event: &Event, actor: Option<String>, cause: Cause) -> Result<Self> {
+    fn new(event: &Event, actor: Option<String>, cause: Cause) -> Self {
         let notices = event.notices(cause).map(|notice| NoticeRow::new(notice, cause)).collect();
         let (audience, second_audience, readers) = audience_numbers(event);
-        Ok(Self { actor, name: event.name(), audience, second_audience, readers, data: to_json(event)?, notices })
+        Self { actor, name: event.name(), audience, second_audience, readers, notices }
     }
 }

@@ -15,7 +15,7 @@ use crate::domain::{
     event::Actor,
     quest::Quest,
     types::{
-        ids::{GearId, ItemId, QuestId, UserId},
+        ids::{GearId, GuildId, ItemId, QuestId, UserId},
         text::Name,
     },
 };
@@ -34,6 +34,7 @@ pub struct PayoutRow {
     #[serde(skip_serializing_if = "Option::is_none")]
     taken_at: Option<DateTime<Utc>>,
     /// Only if it is earlier.
+    #[serde(skip_serializing_if = "Option::is_none")]
     submitted_at: Option<DateTime<Utc>>,
     completed_at: Option<DateTime<Utc>>,
 }
@@ -95,14 +96,15 @@ impl<'a> ItemRow<'a> {
 
     /// Adds its memo to `memos`, unless it is there.
     pub fn new(
+        guild: GuildId,
         ItemMove { kind, hunter, lot, memo }: &'a ItemMove,
         change_set: &ChangeSet,
-        memos: &mut Vec<&'a str>,
+        memos: &mut Vec<(GuildId, &'a str)>,
     ) -> Self {
-        let memo_id = memo.as_deref().map(|memo| match memos.iter().position(|known| *known == memo) {
+        let memo_id = memo.as_deref().map(|memo| match memos.iter().position(|known| *known == (guild, memo)) {
             Some(index) => index + 1,
             None => {
-                memos.push(memo);
+                memos.push((guild, memo));
                 memos.len()
             }
         });

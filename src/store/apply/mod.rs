@@ -5,6 +5,7 @@ mod economy;
 mod notices;
 pub mod opening;
 mod quests;
+mod rows;
 mod tallies;
 
 use std::{collections::HashSet, sync::LazyLock};
@@ -32,7 +33,7 @@ static NAME: LazyLock<String> =
     LazyLock::new(|| format!("apply_{}", hex::encode(Sha256::digest(SOURCE).split_at(8).0)));
 
 static CALL: LazyLock<String> =
-    LazyLock::new(|| format!("SELECT {}(:guild, :parts::jsonb, :answers), statement_timestamp()", *NAME));
+    LazyLock::new(|| format!("SELECT {}(:parts::jsonb, :answers, :event_data), statement_timestamp()", *NAME));
 
 /// Long enough for another write's commit. Past it, the changes of a batch are made one by one, and only the one that
 /// needs the lock waits for it.
@@ -57,6 +58,9 @@ pub struct Applied {
 
 #[derive(Clone, Copy)]
 pub struct Change<'a> {
+    pub guild: GuildId,
+    /// Of the rulebook that it was decided under, if any.
+    pub edition: Option<i64>,
     /// `None` for a background job.
     pub actor: Option<&'a Actor>,
     pub change_set: &'a ChangeSet,
@@ -73,12 +77,13 @@ pub fn apply(
     change_set: &ChangeSet,
     response: Option<StoredResponse>,
 ) -> Result<Applied> {
-    let (entry, at) = write(db, guild, rules, &[Change { actor, change_set, response }], None)?;
+    let edition = rules.map(|rules| rules.number);
+    let (entry, at) = write(db, &[Change { guild, edition, actor, change_set, response }], None)?;
     let via = actor.and_then(|actor| actor.via.as_ref()).map(|sender| sender.name.clone());
     Ok(Applied { entry, at, by: actor.map(|actor| actor.principal.name.clone()), via })
 }
 
-/// Changes that touch nothing in common, so that writing them as one is the same as writing each.
+/// Changes, of any guilds, that touch nothing in common, so that writing them as one is the same as writing each.
 #[derive(Default)]
 pub struct GroupCommit<'a> {
     changes: Vec<Change<'a>>,
@@ -116,21 +121,15 @@ impl<'a> GroupCommit<'a> {
     }
 
     /// All or none, in one commit. It hardly waits for a lock.
-    pub fn apply(&self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<()> {
-        write(db, guild, Some(rules), &self.changes, Some(BATCH_LOCK_TIMEOUT)).map(drop)
+    pub fn apply(&self, db: &mut Db) -> Result<()> {
+        write(db, &self.changes, Some(BATCH_LOCK_TIMEOUT)).map(drop)
     }
 }
 
-fn write(
-    db: &mut Db,
-    guild: GuildId,
-    rules: Option<&Rules>,
-    changes: &[Change],
-    lock_timeout: Option<&'static str>,
-) -> Result<(Option<i64>, DateTime<Utc>)> {
-    let document = Document::new(rules, changes, lock_timeout)?;
+fn write(db: &mut Db, changes: &[Change], lock_timeout: Option<&'static str>) -> Result<(Option<i64>, DateTime<Utc>)> {
+    let document = Document::new(changes, lock_timeout)?;
     document.locked_tables().for_each(|table| super::db::lock_order::note(db, table));
     let parts = document.json()?;
     let answers = Vec::from_iter(changes.iter().filter_map(|change| Some(change.response?.answer.body.as_slice())));
-    one(db, &CALL, &[("guild", &guild), ("parts", &parts), ("answers", &answers)])
+    one(db, &CALL, &[("parts", &parts), ("answers", &answers), ("event_data", &document.event_data)])
 }

@@ -13,14 +13,18 @@ use crate::{
 #[derive(Serialize)]
 pub struct NoticeRow {
     recipients: Vec<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     excluded: Option<Vec<UserId>>,
     doer_id: Option<UserId>,
     author_id: Option<UserId>,
     includes_doer: bool,
     quest_id: Option<QuestId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     lasts: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     subject: Option<i64>,
     parts: Text,
+    #[serde(skip_serializing_if = "Option::is_none")]
     memo: Option<String>,
 }
 

@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
+use super::rows::Rows;
 use crate::domain::{
     change_set::ChangeSet,
     economy::money::Coppers,
@@ -12,7 +13,7 @@ use crate::domain::{
         state::{QuestState, TakerKind},
     },
     types::{
-        ids::{QuestId, UserId, Version},
+        ids::{GuildId, QuestId, UserId, Version},
         text::{ExternalId, LongText, Name},
     },
 };
@@ -20,44 +21,48 @@ use crate::domain::{
 /// A plain quest is only ever in the first.
 #[derive(Serialize, Default)]
 pub struct QuestParts<'a> {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    quests: Vec<ProgressRow<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    new_runs: Vec<NewRunRow<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    ended_runs: Vec<EndedRunRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    companies: Vec<CompanyRow>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    last_completions: Vec<CompletionRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    quests: Rows<ProgressRow<'a>>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    new_runs: Rows<NewRunRow<'a>>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    ended_runs: Rows<EndedRunRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    companies: Rows<CompanyRow>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    last_completions: Rows<CompletionRow>,
 }
 
 impl<'a> QuestParts<'a> {
-    pub fn add(&mut self, change_set: &'a ChangeSet) {
-        self.quests.extend(change_set.progressed.iter().map(ProgressRow::from));
-        self.new_runs.extend(change_set.runs.iter().filter_map(|run| NewRunRow::new(&run.quest, run.quest.version)));
-        self.last_completions.extend(change_set.paid().filter_map(|(quest, payout)| {
-            let taken_at = quest.lifecycle.taken_at;
-            Some(CompletionRow { hunter_id: payout.hunter, quest_id: quest.counts_as()?, taken_at })
-        }));
+    pub fn add(&mut self, guild: GuildId, change_set: &'a ChangeSet) {
+        self.quests.add(guild, change_set.progressed.iter().map(ProgressRow::from));
+        self.new_runs
+            .add(guild, change_set.runs.iter().filter_map(|run| NewRunRow::new(&run.quest, run.quest.version)));
+        self.last_completions.add(
+            guild,
+            change_set.paid().filter_map(|(quest, payout)| {
+                let taken_at = quest.lifecycle.taken_at;
+                Some(CompletionRow { hunter_id: payout.hunter, quest_id: quest.counts_as()?, taken_at })
+            }),
+        );
         let Some(quest @ Quest { id, version, lifecycle, .. }) = &change_set.quest else { return };
         match (&quest.run, change_set.repeatable) {
-            (Some(_), Some((_, version))) => self.new_runs.extend(NewRunRow::new(quest, version)),
+            (Some(_), Some((_, version))) => self.new_runs.add(guild, NewRunRow::new(quest, version)),
             (Some(_), None) if lifecycle.state == QuestState::Available => {
-                self.ended_runs.push(EndedRunRow { id: *id, version: version.0 });
+                self.ended_runs.add(guild, [EndedRunRow { id: *id, version: version.0 }]);
             }
-            _ => self.quests.push(quest.into()),
+            _ => self.quests.add(guild, [quest.into()]),
         }
         if quest.has_seats() {
             let holders = lifecycle.hunters.iter().filter(|_| lifecycle.state.is_held());
-            self.companies
-                .push(CompanyRow { quest_id: *id, holders: holders.map(|participant| participant.id).collect() });
+            let holders = holders.map(|participant| participant.id).collect();
+            self.companies.add(guild, [CompanyRow { quest_id: *id, holders }]);
         }
     }
 
     /// Into the order in which their locks are taken.
     pub fn sort(&mut self) {
-        self.quests.sort_by_key(|row| row.id);
+        self.quests.sort(|row| row.id);
     }
 }
 
@@ -132,6 +137,7 @@ struct NewRunRow<'a> {
     run_of_external_id: &'a ExternalId,
     external_id: &'a ExternalId,
     created_at: DateTime<Utc>,
+    required: bool,
 }
 
 impl<'a> NewRunRow<'a> {
@@ -143,6 +149,7 @@ impl<'a> NewRunRow<'a> {
             run_of_external_id: &run.of_external_id,
             external_id: &quest.definition.external_id,
             created_at: quest.created_at,
+            required: false,
         })
     }
 }

@@ -1,52 +1,61 @@
 //! The parts of a change set's document that say what was counted.
 
-use std::collections::BTreeSet;
-
 use chrono::NaiveDate;
 use serde::Serialize;
 
+use super::rows::Rows;
 use crate::{
-    domain::{change_set::ChangeSet, quest::counter::Tally, types::ids::UserId},
+    domain::{
+        change_set::ChangeSet,
+        quest::counter::Tally,
+        types::ids::{GuildId, UserId},
+    },
     store::Result,
 };
 
 /// Most reports are only in `tallies`.
 #[derive(Serialize, Default)]
 pub struct TallyParts<'a> {
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    new_counters: BTreeSet<&'a str>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    tallies: Vec<TallyRow<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    new_tallies: Vec<TallyRow<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    tally_days: Vec<DayRow<'a>>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    new_counters: Rows<CounterRow<'a>>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    tallies: Rows<TallyRow<'a>>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    new_tallies: Rows<TallyRow<'a>>,
+    #[serde(skip_serializing_if = "Rows::is_empty")]
+    tally_days: Rows<DayRow<'a>>,
 }
 
 impl<'a> TallyParts<'a> {
-    pub fn add(&mut self, change_set: &'a ChangeSet) -> Result<()> {
-        self.new_counters.extend(change_set.new_counters.iter().map(|key| key.as_str()));
+    pub fn add(&mut self, guild: GuildId, change_set: &'a ChangeSet) -> Result<()> {
+        self.new_counters.add(guild, change_set.new_counters.iter().map(|key| CounterRow { key: key.as_str() }));
         for tally in &change_set.tallies {
             let Tally { hunter: hunter_id, version, total, day, day_total, checked, .. } = *tally;
             let key = tally.key.as_str();
-            let counts = serde_json::to_string(&tally.counts)
-                .map_err(|error| diesel::result::Error::SerializationError(error.into()))?;
+            let counts = serde_json::to_string(&tally.counts)?;
             let rows = if version == 0 { &mut self.new_tallies } else { &mut self.tallies };
-            rows.push(TallyRow { hunter_id, key, version, total, day, day_total, checked, counts });
-            self.tally_days.extend(tally.other_days.iter().map(|&(day, total)| DayRow { hunter_id, key, day, total }));
+            rows.add(guild, [TallyRow { hunter_id, key, version, total, day, day_total, checked, counts }]);
+            self.tally_days
+                .add(guild, tally.other_days.iter().map(|&(day, total)| DayRow { hunter_id, key, day, total }));
         }
         Ok(())
     }
 
     /// Into the order in which their locks are taken.
     pub fn sort(&mut self) {
-        self.tallies.sort_by_key(|row| (row.hunter_id, row.key));
-        self.new_tallies.sort_by_key(|row| (row.hunter_id, row.key));
+        self.new_counters.sort(|row| row.key);
+        self.tallies.sort(|row| (row.hunter_id, row.key));
+        self.new_tallies.sort(|row| (row.hunter_id, row.key));
     }
 
     pub fn locks_tallies(&self) -> bool {
         !self.tallies.is_empty()
     }
+}
+
+#[derive(Serialize)]
+struct CounterRow<'a> {
+    key: &'a str,
 }
 
 #[derive(Serialize)]

@@ -43,6 +43,16 @@ pub(in crate::store) fn key_column<Key, T>(keys: &[Key], value: impl Fn(&Key) ->
     keys.iter().map(value).collect()
 }
 
+/// For a query that only some of a batch need. `load` gives one entry for each key that there is.
+pub fn load_some<Key, T>(
+    keys: Vec<Option<Key>>,
+    load: impl FnOnce(&[Key]) -> Result<Vec<T>>,
+) -> Result<Vec<Option<T>>> {
+    let has_key = Vec::from_iter(keys.iter().map(Option::is_some));
+    let mut entries = load(&Vec::from_iter(keys.into_iter().flatten()))?.into_iter();
+    Ok(has_key.into_iter().map(|has_key| has_key.then(|| entries.next()).flatten()).collect())
+}
+
 /// The keys as a table, numbered from 1.
 struct KeyTable<'a>(Params<'a>);
 

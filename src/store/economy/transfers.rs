@@ -24,6 +24,7 @@ use crate::{
         },
         people::hunter::HunterRow,
         schema::{purses, users},
+        scope::Scope,
     },
 };
 
@@ -38,7 +39,8 @@ pub fn lock(db: &mut Db, guild: GuildId, hunters: &[UserId]) -> Result<()> {
 }
 
 /// Whose holdings to load, and of which items and gear.
-pub struct HoldingsKey {
+pub struct HoldingsKey<'a> {
+    pub scope: Scope<'a>,
     pub hunters: Vec<UserId>,
     pub items: Vec<ItemId>,
     pub gear: Vec<GearId>,
@@ -62,30 +64,31 @@ pub fn open(
     items: &[ItemId],
     gear: &[GearId],
 ) -> Result<(TransferBuilder, Vec<Holdings>)> {
-    let key = HoldingsKey { hunters: hunters.to_vec(), items: items.to_vec(), gear: gear.to_vec() };
-    Ok(open_many(db, guild, rules, &[&key])?.pop().ok_or(diesel::result::Error::NotFound)?)
+    let key = HoldingsKey {
+        scope: Scope { guild, rules },
+        hunters: hunters.to_vec(),
+        items: items.to_vec(),
+        gear: gear.to_vec(),
+    };
+    Ok(open_many(db, &[&key])?.pop().ok_or(diesel::result::Error::NotFound)?)
 }
 
 /// As `open`, with one entry for each key, in order.
-pub fn open_many(
-    db: &mut Db,
-    guild: GuildId,
-    rules: &Rules,
-    keys: &[&HoldingsKey],
-) -> Result<Vec<(TransferBuilder, Vec<Holdings>)>> {
+pub fn open_many(db: &mut Db, keys: &[&HoldingsKey]) -> Result<Vec<(TransferBuilder, Vec<Holdings>)>> {
     // The lists travel as text, since PostgreSQL has no array of arrays that differ in length.
     let found: Vec<Vec<HoldingsRow>> = rows_for_each(
         db,
         include_str!("transfers/owners.sql"),
-        &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild)],
+        &[("hunter_columns", &columns::<HunterRow>())],
         &[
+            ("guild", &key_column(keys, |key| key.scope.guild)),
             ("hunters", &key_column(keys, |key| array_text(&key.hunters))),
             ("items", &key_column(keys, |key| array_text(&key.items))),
             ("gear", &key_column(keys, |key| array_text(&key.gear))),
         ],
         keys.len(),
     )?;
-    Ok(found.into_iter().map(|rows| into_holdings(rows, rules)).collect())
+    Ok(keys.iter().zip(found).map(|(key, rows)| into_holdings(rows, key.scope.rules)).collect())
 }
 
 fn into_holdings(rows: Vec<HoldingsRow>, rules: &Rules) -> (TransferBuilder, Vec<Holdings>) {

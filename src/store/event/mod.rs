@@ -124,8 +124,9 @@ pub fn list(
         }
     };
     let among_readers = |own: Option<UserId>| {
-        let its_event =
-            events::position.eq(event_readers::position).and(plus_zero(events::guild_id).eq(event_readers::guild_id));
+        let its_event = events::position
+            .eq(plus_zero(event_readers::position))
+            .and(plus_zero(events::guild_id).eq(event_readers::guild_id));
         let page = event_readers::table
             .inner_join(events::table.on(its_event))
             .filter(event_readers::guild_id.eq(guild.0).and(event_readers::hunter_id.nullable().eq(own.map(|id| id.0))))
@@ -136,10 +137,10 @@ pub fn list(
             Some(names) => page.filter(events::name.eq_any(names)),
             None => page,
         };
-        let sort_key = negated(event_readers::position);
+        let sort_key = event_readers::position;
         match newest_first {
-            true => page.filter(sort_key.gt(-window.before_id())).order(sort_key),
-            false => page.filter(sort_key.lt(-window.after_id())).order(sort_key.desc()),
+            true => page.filter(sort_key.lt(window.before_id())).order(sort_key.desc()),
+            false => page.filter(sort_key.gt(window.after_id())).order(sort_key),
         }
     };
     let sort_key = plus_zero(events::position);

@@ -20,7 +20,7 @@ impl Typed for EventRow {
     type Sql = SqlOf<Self>;
 }
 
-/// `:direction` is of the negated position, by which the three indexes are sorted.
+/// `:direction` is of the negated position, by which the indexes of `events` are sorted, and `:order` of the plain one.
 const OF_HUNTER: &str = "
     WITH shown AS NOT MATERIALIZED (
         SELECT * FROM events
@@ -35,9 +35,9 @@ const OF_HUNTER: &str = "
             AND -position > -:before AND -position < -:after ORDER BY -position :direction LIMIT :rows)
         UNION ALL
         (SELECT event.* FROM event_readers reader,
-            LATERAL (SELECT * FROM shown WHERE position = reader.position AND guild_id + 0 = reader.guild_id) event
+            LATERAL (SELECT * FROM shown WHERE position = reader.position + 0 AND guild_id + 0 = reader.guild_id) event
         WHERE reader.guild_id = :guild AND reader.hunter_id = :hunter
-            AND -reader.position > -:before AND -reader.position < -:after ORDER BY -reader.position :direction LIMIT :rows)
+            AND reader.position < :before AND reader.position > :after ORDER BY reader.position :order LIMIT :rows)
     ) events
     ORDER BY -events.position :direction";
 
@@ -55,7 +55,8 @@ pub fn list(
         View::All => (true, None),
         View::Public(own) => (false, own),
     };
-    let sql = OF_HUNTER.replace(":direction", if order == Order::Desc { "ASC" } else { "DESC" });
+    let (direction, order) = if order == Order::Desc { ("ASC", "DESC") } else { ("DESC", "ASC") };
+    let sql = OF_HUNTER.replace(":direction", direction).replace(":order", order);
     let found: Vec<EventRow> = rows(
         db,
         &sql,

@@ -14,7 +14,7 @@ use crate::{
     store::{
         Db, Result,
         db::{
-            batch::rows_for_each,
+            batch::{key_column, rows_for_each},
             column::{SqlOf, Typed},
             statement::{columns, rows},
         },
@@ -51,17 +51,17 @@ const BY_NAME: &str = "
             SELECT hunter_id FROM hunter_external_ids WHERE guild_id = :guild AND external_id = :external_id))";
 
 pub fn find(db: &mut Db, guild: GuildId, named: &HunterKey) -> Result<Option<(UserId, HunterStatus)>> {
-    Ok(find_many(db, guild, &[named])?.pop().flatten())
+    Ok(find_many(db, &[(guild, named)])?.pop().flatten())
 }
 
 /// One entry for each key, in order.
-pub fn find_many(db: &mut Db, guild: GuildId, keys: &[&HunterKey]) -> Result<Vec<Option<(UserId, HunterStatus)>>> {
-    let (ids, external_ids): (Vec<_>, Vec<_>) = keys.iter().map(|key| key.either()).unzip();
+pub fn find_many(db: &mut Db, keys: &[(GuildId, &HunterKey)]) -> Result<Vec<Option<(UserId, HunterStatus)>>> {
+    let (ids, external_ids): (Vec<_>, Vec<_>) = keys.iter().map(|(_, key)| key.either()).unzip();
     let found: Vec<Vec<(UserId, StatusRow)>> = rows_for_each(
         db,
         BY_NAME,
-        &[("status_columns", &columns::<StatusRow>()), ("guild", &guild)],
-        &[("hunter", &ids), ("external_id", &external_ids)],
+        &[("status_columns", &columns::<StatusRow>())],
+        &[("guild", &key_column(keys, |(guild, _)| *guild)), ("hunter", &ids), ("external_id", &external_ids)],
         keys.len(),
     )?;
     Ok(found.into_iter().map(|mut rows| rows.pop().map(|(id, status)| (id, status.into()))).collect())

@@ -40,6 +40,7 @@ use crate::{
             lifecycle::{self, QuestKey},
             list::{self, QuestFilter},
         },
+        scope::Scope,
         spreadsheet,
     },
 };
@@ -49,6 +50,10 @@ pub const HUNTER: UserId = UserId(1);
 const PARTY: PartyId = PartyId(1);
 
 pub const PAGE: Window = Window::DEFAULT;
+
+pub fn scope() -> Scope<'static> {
+    Scope { guild: GUILD, rules: &CLASSIC }
+}
 
 pub fn ran<T, E: Debug>(query: Result<T, E>) {
     query.unwrap();
@@ -223,14 +228,14 @@ pub const CASES: &[Case] = &[
     ),
     (
         "a take",
-        |db| ran(lifecycle::load_with_candidates(db, GUILD, &CLASSIC, &[(QUEST_KEY, HunterKey::Id(HUNTER))])),
+        |db| ran(lifecycle::load_with_candidates(db, &[(scope(), QUEST_KEY, HunterKey::Id(HUNTER))])),
         "held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id) hunter_external_id_taken(external_id,guild_id)
         parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
     (
         "a submit",
-        |db| ran(lifecycle::load_with_participants(db, GUILD, &CLASSIC, &[QUEST_KEY])),
+        |db| ran(lifecycle::load_with_participants(db, &[(scope(), QUEST_KEY)])),
         "heroes_pkey(guild_id,hunter_id) parties_pkey(guild_id,id) party_members(guild_id,party_id) quests_pkey(guild_id,id)
         users_pkey(guild_id,id)",
     ),
@@ -358,13 +363,13 @@ pub const CASES: &[Case] = &[
     (
         "a hunter's events",
         |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), &EventTypes::default(), Order::Desc, PAGE)),
-        "events_of_audience(audience,guild_id) events_of_reader(guild_id,hunter_id)
+        "events_of_audience(audience,guild_id) event_readers_pkey(guild_id,hunter_id,position)
         events_of_second_audience(guild_id,second_audience) events_pkey()",
     ),
     (
         "the events about a hunter",
         |db| ran(event::of_hunter::list(db, GUILD, (HUNTER, View::All), &EventTypes::default(), Order::Desc, PAGE)),
-        "events_of_audience(audience,guild_id) events_of_reader(guild_id,hunter_id)
+        "events_of_audience(audience,guild_id) event_readers_pkey(guild_id,hunter_id,position)
         events_of_second_audience(guild_id,second_audience) events_pkey()",
     ),
     ("awards", |db| ran(award::list(db, GUILD, None, PAGE)), "awards_pkey(guild_id,id)"),

@@ -1,9 +1,10 @@
 //! The plan cases for repeatable quests, prerequisites, tasks and sign-ups.
 
-use super::cases::{Case, GUILD, HUNTER, PAGE, quests, ran};
+use super::cases::{Case, GUILD, HUNTER, PAGE, quests, ran, scope};
 use crate::{
     domain::{
         guild::rulebook::CLASSIC,
+        people::hunter::HunterKey,
         quest::{state::QuestState, tests::quest as any_quest},
         types::{
             ids::{ItemId, QuestId},
@@ -44,8 +45,9 @@ pub const CASES: &[Case] = &[
     ("counting conditional quests", |db| ran(conditions::count(db, GUILD)), "board_by_reward(category,guild_id)"),
     (
         "a hunter's run",
-        |db| ran(conditions::taken_run(db, GUILD, HUNTER, QUEST)),
-        "held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id) users_pkey(guild_id,id)",
+        |db| ran(conditions::taken_runs(db, &[(GUILD, HunterKey::Id(HUNTER), QUEST)])),
+        "held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id) users_pkey(guild_id,id)
+        hunter_external_id_taken(external_id,guild_id)",
     ),
     (
         "runs",
@@ -75,7 +77,7 @@ pub const CASES: &[Case] = &[
     ("what has an item as loot", |db| ran(quest::with_loot(db, GUILD, ItemId(1))), "unfinished_with_options(guild_id)"),
     (
         "a report of progress",
-        |db| ran(progress::load(db, GUILD, &CLASSIC, &[ReportKey { sender: None, hunters: &[HUNTER], key: &wolf() }])),
+        |db| ran(progress::load(db, &[ReportKey { scope: scope(), sender: None, hunters: &[HUNTER], key: &wolf() }])),
         "company_members_pkey(guild_id,hunter_id) held_by_hunter(guild_id,hunter_id) held_by_party(guild_id,party_id)
         quests_pkey(guild_id,id) users_pkey(guild_id,id) counters_pkey(guild_id,key) tallies_pkey(guild_id,hunter_id,key)",
     ),

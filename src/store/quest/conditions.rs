@@ -10,6 +10,7 @@ use crate::{
     domain::{
         economy::money::Coppers,
         guild::rulebook::{Rank, Rules},
+        people::hunter::HunterKey,
         quest::{
             Quest,
             eligibility::ConditionalQuest,
@@ -25,6 +26,7 @@ use crate::{
     store::{
         Db, Result,
         db::{
+            batch::{key_column, rows_for_each},
             column::array_text,
             expression::plus_zero,
             page::{Key, Page, Window},
@@ -32,27 +34,45 @@ use crate::{
             transaction::{self, LockSpace},
         },
         schema::last_completions,
+        scope::Scope,
     },
 };
 
-/// A snapshot of these hunters' history: the part that the quest `of` depends on, or else all of it.
-pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], of: Option<&Quest>) -> Result<History> {
-    type Row = (
-        (DateTime<Utc>, Option<String>),
-        (UserId, Version),
-        (Vec<QuestId>, Vec<DateTime<Utc>>),
-        (Vec<QuestId>, Vec<QuestState>, Vec<DateTime<Utc>>),
-    );
-    let quests = of.map(|quest| array_text(quest.options().requires.iter().chain([&quest.id])));
-    let found: Vec<Row> = rows(
+/// Whose history to read: the part that the quest `of` depends on, or else all of it.
+pub struct HistoryKey<'a> {
+    pub scope: Scope<'a>,
+    pub hunters: Vec<UserId>,
+    pub of: Option<&'a Quest>,
+}
+
+type HistoryRow = (
+    (DateTime<Utc>, Option<String>),
+    (UserId, Version),
+    (Vec<QuestId>, Vec<DateTime<Utc>>),
+    (Vec<QuestId>, Vec<QuestState>, Vec<DateTime<Utc>>),
+);
+
+/// A snapshot for each key, in order.
+pub fn histories(db: &mut Db, keys: &[HistoryKey]) -> Result<Vec<History>> {
+    let needed = |quest: &Quest| array_text(quest.options().requires.iter().chain([&quest.id]));
+    let found: Vec<Vec<HistoryRow>> = rows_for_each(
         db,
         include_str!("conditions/history.sql"),
-        &[("guild", &guild), ("hunters", &array_text(hunters)), ("quests", &quests)],
+        &[],
+        &[
+            ("guild", &key_column(keys, |key| key.scope.guild)),
+            ("hunters", &key_column(keys, |key| array_text(&key.hunters))),
+            ("quests", &key_column(keys, |key| key.of.map(needed))),
+        ],
+        keys.len(),
     )?;
-    let (now, past) = found.first().map(|(shared, ..)| shared.clone()).unwrap_or_default();
-    let past = past.as_deref().map(serde_json::from_str::<PastTimeZones>).transpose();
-    let past = past.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default();
-    let records = found.into_iter().map(|(_, (hunter, version), (done, times), (repeatable, states, takes)): Row| {
+    keys.iter().zip(found).map(|(key, rows)| into_history(rows, key.scope.rules)).collect()
+}
+
+fn into_history(rows: Vec<HistoryRow>, rules: &Rules) -> Result<History> {
+    let (now, past) = rows.first().map(|(shared, ..)| shared.clone()).unwrap_or_default();
+    let past = past.as_deref().map(serde_json::from_str::<PastTimeZones>).transpose()?.unwrap_or_default();
+    let records = rows.into_iter().map(|(_, (hunter, version), (done, times), (repeatable, states, takes))| {
         let runs = repeatable.into_iter().zip(states).zip(takes).map(|((of, state), taken_at)| HeldRun {
             of,
             state,
@@ -61,6 +81,12 @@ pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], o
         (hunter, HunterHistory { version, completions: done.into_iter().zip(times).collect(), runs: runs.collect() })
     });
     Ok(History::new(records.collect(), now, rules, &past))
+}
+
+/// As `histories`, for one key.
+pub fn history(db: &mut Db, guild: GuildId, rules: &Rules, hunters: &[UserId], of: Option<&Quest>) -> Result<History> {
+    let key = HistoryKey { scope: Scope { guild, rules }, hunters: hunters.to_vec(), of };
+    Ok(histories(db, &[key])?.pop().unwrap_or_default())
 }
 
 /// The whole history of those who hold a quest.
@@ -109,24 +135,41 @@ pub fn conditional_quests(
 }
 
 const TAKEN_RUN: &str = "
-    SELECT (array_agg(id ORDER BY due_at < statement_timestamp() IS TRUE, id)
+    SELECT (array_agg(held.id ORDER BY due_at < statement_timestamp() IS TRUE, held.id)
         FILTER (WHERE run_of = :quest AND state = 'taken'))[1]
-    FROM (
-        SELECT id, run_of, state, due_at FROM quests WHERE guild_id = :guild AND hunter_id = :hunter
+    FROM users hunter, LATERAL (
+        SELECT id, run_of, state, due_at FROM quests WHERE guild_id = :guild AND hunter_id = hunter.id
         UNION ALL
-        SELECT id, run_of, state, due_at FROM quests
-        WHERE guild_id = :guild AND party_id = (SELECT party_id FROM users WHERE guild_id = :guild AND id = :hunter)
-    ) held";
+        SELECT id, run_of, state, due_at FROM quests WHERE guild_id = :guild AND party_id = hunter.party_id
+    ) held
+    WHERE hunter.guild_id = :guild AND hunter.id = coalesce(:hunter, (
+        SELECT hunter_id FROM hunter_external_ids WHERE guild_id = :guild AND external_id = :external_id))";
 
-/// The run of a repeatable quest that a hunter has taken, alone or with their party. One that is overdue counts only
-/// if they have no other.
-pub fn taken_run(db: &mut Db, guild: GuildId, hunter: UserId, repeatable: QuestId) -> Result<Option<QuestId>> {
-    one(db, TAKEN_RUN, &[("guild", &guild), ("hunter", &hunter), ("quest", &repeatable)])
+/// For each hunter and repeatable quest, the run that they have taken, alone or with their party. One that is overdue
+/// counts only if they have no other.
+pub fn taken_runs(db: &mut Db, keys: &[(GuildId, HunterKey, QuestId)]) -> Result<Vec<Option<QuestId>>> {
+    let (hunters, external_ids): (Vec<_>, Vec<_>) = keys.iter().map(|(_, hunter, _)| hunter.either()).unzip();
+    let found: Vec<Vec<Option<QuestId>>> = rows_for_each(
+        db,
+        TAKEN_RUN,
+        &[],
+        &[
+            ("guild", &key_column(keys, |(guild, ..)| *guild)),
+            ("quest", &key_column(keys, |(.., quest)| *quest)),
+            ("hunter", &hunters),
+            ("external_id", &external_ids),
+        ],
+        keys.len(),
+    )?;
+    Ok(found.into_iter().map(|mut rows| rows.pop().flatten()).collect())
 }
 
 /// Allocated in advance, because a new run's event and stored response contain its id.
-pub fn next_run_id(db: &mut Db) -> Result<QuestId> {
-    one(db, "SELECT nextval('quests_id_seq')", &[])
+pub fn next_run_ids(db: &mut Db, count: i64) -> Result<Vec<QuestId>> {
+    if count == 0 {
+        return Ok(Vec::new());
+    }
+    rows(db, "SELECT nextval('quests_id_seq') FROM generate_series(1, :count)", &[("count", &count)])
 }
 
 /// Serialises changes to a guild's conditions, so that two transactions cannot together make a cycle or pass the limit.

@@ -3,7 +3,11 @@
 use chrono::{DateTime, Utc};
 use diesel::prelude::*;
 
-use super::{Category, IntoQuest, QuestRow, conditions};
+use super::{
+    Category, QuestRow,
+    conditions::{self, HistoryKey},
+    row::into_quests_of_guilds,
+};
 use crate::{
     domain::{
         event::HunterRef,
@@ -31,6 +35,7 @@ use crate::{
         guild::rulebook,
         hero::HeroRow,
         schema::quest_hunters,
+        scope::Scope,
     },
 };
 
@@ -125,14 +130,22 @@ pub fn load_candidates(
     found.into_iter().map(convert).collect()
 }
 
-/// Loads the history of a candidate and their party: as much as one quest needs, or else all of it.
-pub fn load_history(db: &mut Db, guild: GuildId, candidate: &mut Candidate, of: Option<&Quest>) -> Result<()> {
-    let hunters = Vec::from_iter(candidate.participants(Mode::Party).iter().map(|member| member.id));
-    candidate.history = conditions::history(db, guild, &candidate.rules, &hunters, of)?;
-    let mut missing = of.map(|quest| quest.options().requires.to_vec()).unwrap_or_default();
-    missing.retain(|quest| hunters.iter().any(|hunter| !candidate.history.has_completed(*hunter, *quest)));
-    if !missing.is_empty() {
-        candidate.history.titles = conditions::titles(db, guild, &missing)?;
+/// Loads the history of each candidate and their party: as much as one quest needs, or else all of it.
+pub fn load_histories(db: &mut Db, candidates: Vec<(GuildId, &mut Candidate, Option<&Quest>)>) -> Result<()> {
+    let keys = Vec::from_iter(candidates.iter().map(|(guild, candidate, of)| HistoryKey {
+        scope: Scope { guild: *guild, rules: &candidate.rules },
+        hunters: candidate.participants(Mode::Party).iter().map(|member| member.id).collect(),
+        of: *of,
+    }));
+    let histories = conditions::histories(db, &keys)?;
+    let hunters = Vec::from_iter(keys.into_iter().map(|key| key.hunters));
+    for (((guild, candidate, of), history), hunters) in candidates.into_iter().zip(histories).zip(hunters) {
+        candidate.history = history;
+        let mut missing = of.map(|quest| quest.options().requires.to_vec()).unwrap_or_default();
+        missing.retain(|quest| hunters.iter().any(|hunter| !candidate.history.has_completed(*hunter, *quest)));
+        if !missing.is_empty() {
+            candidate.history.titles = conditions::titles(db, guild, &missing)?;
+        }
     }
     Ok(())
 }
@@ -148,41 +161,57 @@ pub struct QuestKey {
 /// With the sender that its key named.
 pub type WithSender<T> = (T, Option<HunterRef>);
 
+/// What a key found: the time, its sender, its quest, and the people with it.
+type Found<People> = (DateTime<Utc>, Option<HunterRef>, QuestRow, People);
+
+fn into_contexts<'a, People>(
+    db: &mut Db,
+    found: impl Iterator<Item = (Scope<'a>, Option<Found<People>>)>,
+) -> Result<Vec<Option<WithSender<QuestContext<People>>>>> {
+    let (rows, rest): (Vec<_>, Vec<_>) = found
+        .map(|(scope, found)| found.map(|(now, sender, row, people)| ((scope, row), (now, sender, people))).unzip())
+        .unzip();
+    let mut quests = into_quests_of_guilds(db, rows.into_iter().flatten().collect())?.into_iter();
+    let context = |rest: Option<_>| {
+        let (now, sender, people) = rest?;
+        Some((QuestContext { quest: Quest { read_at: now, ..quests.next()? }, people, now }, sender))
+    };
+    Ok(rest.into_iter().map(context).collect())
+}
+
 /// One entry for each quest and hunter, in order. It is `None` if either does not exist.
 pub fn load_with_candidates(
     db: &mut Db,
-    guild: GuildId,
-    rules: &Rules,
-    keys: &[(QuestKey, HunterKey)],
+    keys: &[(Scope, QuestKey, HunterKey)],
 ) -> Result<Vec<Option<WithSender<QuestContext<Candidate>>>>> {
-    type Row = (DateTime<Utc>, Option<HunterRef>, QuestRow, CandidateRow);
-    let (hunters, external_ids): (Vec<_>, Vec<_>) = keys.iter().map(|(_, hunter)| hunter.either()).unzip();
-    let found: Vec<Vec<Row>> = rows_for_each(
+    let (hunters, external_ids): (Vec<_>, Vec<_>) = keys.iter().map(|(.., hunter)| hunter.either()).unzip();
+    let found: Vec<Vec<Found<CandidateRow>>> = rows_for_each(
         db,
         include_str!("lifecycle/with_candidate.sql"),
+        &[("quest_columns", &columns::<QuestRow>())],
         &[
-            ("quest_columns", &columns::<QuestRow>()),
-            ("guild", &guild),
-            ("party_limit", &rules.party.max_quests.unwrap_or(0)),
-        ],
-        &[
-            ("quest", &key_column(keys, |(key, _)| key.quest)),
-            ("sender", &key_column(keys, |(key, _)| key.sender)),
+            ("guild", &key_column(keys, |(scope, ..)| scope.guild)),
+            ("party_limit", &key_column(keys, |(scope, ..)| scope.rules.party.max_quests.unwrap_or(0))),
+            ("quest", &key_column(keys, |(_, key, _)| key.quest)),
+            ("sender", &key_column(keys, |(_, key, _)| key.sender)),
             ("hunter", &hunters),
             ("external_id", &external_ids),
         ],
         keys.len(),
     )?;
-    let convert = |mut rows: Vec<Row>| {
-        let Some((now, sender, quest, candidate)) = rows.pop() else { return Ok(None) };
-        let quest = Quest { read_at: now, ..quest.into_quest(db, guild, rules)? };
-        let mut people = into_candidate(candidate, rules);
-        if quest.options().is_conditional() {
-            load_history(db, guild, &mut people, Some(&quest))?;
-        }
-        Ok(Some((QuestContext { quest, people, now }, sender)))
-    };
-    found.into_iter().map(convert).collect()
+    let found = keys.iter().zip(found).map(|(&(scope, ..), mut rows)| {
+        (
+            scope,
+            rows.pop().map(|(now, sender, quest, hunter)| (now, sender, quest, into_candidate(hunter, scope.rules))),
+        )
+    });
+    let mut contexts = into_contexts(db, found)?;
+    let conditional = keys.iter().zip(&mut contexts).filter_map(|((scope, ..), found)| {
+        let (QuestContext { quest, people, .. }, _) = found.as_mut()?;
+        quest.options().is_conditional().then_some((scope.guild, people, Some(&*quest)))
+    });
+    load_histories(db, conditional.collect())?;
+    Ok(contexts)
 }
 
 /// The hunter, their player, their external id and their party's, and their hero.
@@ -205,39 +234,37 @@ fn into_payees(rows: Vec<PayeeRow>) -> Vec<Payee> {
 }
 
 /// One entry for each quest, in order, with the hunters who hold it.
-pub fn load_with_participants(
-    db: &mut Db,
-    guild: GuildId,
-    rules: &Rules,
-    keys: &[QuestKey],
-) -> Result<Vec<Option<WithSender<HeldQuest>>>> {
-    type Row = (DateTime<Utc>, Option<HunterRef>, QuestRow, PayeeRow);
-    let found: Vec<Vec<Row>> = rows_for_each(
+pub fn load_with_participants(db: &mut Db, keys: &[(Scope, QuestKey)]) -> Result<Vec<Option<WithSender<HeldQuest>>>> {
+    let found: Vec<Vec<Found<PayeeRow>>> = rows_for_each(
         db,
         include_str!("lifecycle/with_participants.sql"),
-        &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>()), ("guild", &guild)],
-        &[("quest", &key_column(keys, |key| key.quest)), ("sender", &key_column(keys, |key| key.sender))],
+        &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>())],
+        &[
+            ("guild", &key_column(keys, |(scope, _)| scope.guild)),
+            ("quest", &key_column(keys, |(_, key)| key.quest)),
+            ("sender", &key_column(keys, |(_, key)| key.sender)),
+        ],
         keys.len(),
     )?;
-    let convert = |rows: Vec<Row>| {
+    let found = keys.iter().zip(found).map(|(&(scope, _), rows)| {
         // Every row repeats the quest.
         let (mut quests, payees): (Vec<_>, Vec<_>) =
             rows.into_iter().map(|(now, sender, quest, payee)| ((now, sender, quest), payee)).unzip();
-        let Some((now, sender, quest)) = quests.pop() else { return Ok(None) };
-        let quest = Quest { read_at: now, ..quest.into_quest(db, guild, rules)? };
-        let is_companys = quest.lifecycle.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company);
-        let people = match is_companys && quest.lifecycle.state.is_held() {
-            true => company(db, guild, quest.lifecycle.hunters.iter().map(|hunter| hunter.id).collect())?,
-            false => into_payees(payees),
-        };
-        Ok(Some((QuestContext { quest, people, now }, sender)))
-    };
-    found.into_iter().map(convert).collect()
+        (scope, quests.pop().map(|(now, sender, quest)| (now, sender, quest, into_payees(payees))))
+    });
+    let mut contexts = into_contexts(db, found)?;
+    for ((scope, _), found) in keys.iter().zip(&mut contexts) {
+        let Some((QuestContext { quest: Quest { lifecycle, .. }, people, .. }, _)) = found else { continue };
+        if lifecycle.state.is_held() && lifecycle.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company) {
+            *people = company(db, scope.guild, lifecycle.hunters.iter().map(|hunter| hunter.id).collect())?;
+        }
+    }
+    Ok(contexts)
 }
 
 /// As `load_with_participants`, for one quest.
 pub fn load_held(db: &mut Db, guild: GuildId, rules: &Rules, key: QuestKey) -> Result<Option<WithSender<HeldQuest>>> {
-    Ok(load_with_participants(db, guild, rules, &[key])?.pop().flatten())
+    Ok(load_with_participants(db, &[(Scope { guild, rules }, key)])?.pop().flatten())
 }
 
 /// Some hunters, as in with_participants.sql.

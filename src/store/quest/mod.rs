@@ -26,9 +26,7 @@ use diesel::{
 
 use self::category::Category;
 pub use self::row::load_names;
-pub(super) use self::row::{
-    AvailableRow, DefinitionRow, IntoQuest, QuestRow, UNDATED, into_quests, search_key, session_at,
-};
+pub(super) use self::row::{AvailableRow, DefinitionRow, QuestRow, UNDATED, into_quests, search_key, session_at};
 use super::{
     Db, Result,
     db::statement::optional,

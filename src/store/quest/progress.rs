@@ -12,15 +12,11 @@ use super::{
 use crate::{
     domain::{
         event::HunterRef,
-        guild::rulebook::Rules,
         quest::{
             Quest,
             counter::{Counter, Tally},
         },
-        types::{
-            ids::{GuildId, UserId},
-            text::TaskKey,
-        },
+        types::{ids::UserId, text::TaskKey},
     },
     store::{
         Db, Result,
@@ -29,10 +25,12 @@ use crate::{
             column::array_text,
             statement::columns,
         },
+        scope::Scope,
     },
 };
 
 pub struct ReportKey<'a> {
+    pub scope: Scope<'a>,
     /// An event names whoever sent the request.
     pub sender: Option<UserId>,
     pub hunters: &'a [UserId],
@@ -57,14 +55,15 @@ pub struct ProgressContext {
 }
 
 /// One entry for each report, in order.
-pub fn load(db: &mut Db, guild: GuildId, rules: &Rules, keys: &[ReportKey]) -> Result<Vec<ProgressContext>> {
+pub fn load(db: &mut Db, keys: &[ReportKey]) -> Result<Vec<ProgressContext>> {
     type Shared = (DateTime<Utc>, Option<HunterRef>, Option<CounterRow>);
     type Row = (Shared, (UserId, Option<UserId>, bool), Option<TallyRow>, Option<QuestRow>);
     let found: Vec<Vec<Row>> = rows_for_each(
         db,
         include_str!("progress/report.sql"),
-        &[("quest_columns", &columns::<QuestRow>()), ("guild", &guild)],
+        &[("quest_columns", &columns::<QuestRow>())],
         &[
+            ("guild", &key_column(keys, |report| report.scope.guild)),
             ("sender", &key_column(keys, |report| report.sender)),
             ("hunters", &key_column(keys, |report| array_text(report.hunters))),
             ("task", &key_column(keys, |report| report.key.clone())),
@@ -81,7 +80,7 @@ pub fn load(db: &mut Db, guild: GuildId, rules: &Rules, keys: &[ReportKey]) -> R
             hunters.insert(hunter, ReportedHunter { player, is_in_play, tally });
             held.extend(quest);
         }
-        let mut quests = into_quests(held, db, guild, rules)?;
+        let mut quests = into_quests(held, db, report.scope.guild, report.scope.rules)?;
         quests.sort_by_key(|quest| quest.id);
         quests.dedup_by_key(|quest| quest.id);
         let (now, sender, counter) = last;

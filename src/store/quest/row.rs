@@ -32,6 +32,7 @@ use crate::{
         economy::item,
         guild::rulebook,
         schema::quests,
+        scope::Scope,
     },
 };
 
@@ -100,15 +101,9 @@ impl Typed for QuestRow {
     type Sql = SqlOf<Self>;
 }
 
-/// The conversion queries only for the names of loot and hosts, and for an earlier rulebook edition that is not cached.
+/// The conversion queries only for an earlier rulebook edition that is not cached.
 pub(in crate::store) trait IntoQuest: Sized {
     fn without_names(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest>;
-
-    fn into_quest(self, db: &mut Db, guild: GuildId, rules: &Rules) -> Result<Quest> {
-        let mut quest = self.without_names(db, guild, rules)?;
-        load_names(db, guild, std::slice::from_mut(&mut quest))?;
-        Ok(quest)
-    }
 }
 
 pub(in crate::store) fn into_quests(
@@ -119,6 +114,17 @@ pub(in crate::store) fn into_quests(
 ) -> Result<Vec<Quest>> {
     let mut quests = rows.into_iter().map(|row| row.without_names(db, guild, rules)).collect::<Result<Vec<_>>>()?;
     load_names(db, guild, &mut quests)?;
+    Ok(quests)
+}
+
+/// For the quests of a batch, which may be of several guilds. One entry for each row, in order.
+pub(in crate::store) fn into_quests_of_guilds(db: &mut Db, rows: Vec<(Scope, QuestRow)>) -> Result<Vec<Quest>> {
+    let mut rows = rows.into_iter().peekable();
+    let mut quests = Vec::with_capacity(rows.len());
+    while let Some(&(scope, _)) = rows.peek() {
+        let alike = std::iter::from_fn(|| rows.next_if(|(other, _)| *other == scope)).map(|(_, row)| row);
+        quests.extend(into_quests(alike.collect(), db, scope.guild, scope.rules)?);
+    }
     Ok(quests)
 }
 
@@ -188,9 +194,7 @@ impl IntoQuest for AvailableRow {
         };
         let broken = || diesel::result::Error::DeserializationError(format!("quest {id} has no objective").into());
         let objective = Objective::stored(target.ok_or_else(broken)?, &rank);
-        let options = row.options.as_deref().map(serde_json::from_str::<QuestOptions>).transpose();
-        let options =
-            options.map_err(|error| diesel::result::Error::DeserializationError(error.into()))?.unwrap_or_default();
+        let options = row.options.as_deref().map(serde_json::from_str::<QuestOptions>).transpose()?.unwrap_or_default();
         let terms = Terms { objective, reward, renown, needs_review, time_limit, options };
         let definition =
             QuestDefinition { title, description, external_id, metadata: Metadata::stored(row.metadata), terms };

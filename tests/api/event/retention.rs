@@ -49,8 +49,10 @@ fn old_events_are_pruned_and_only_a_cursor_that_would_miss_some_expires() {
 #[test]
 fn a_feed_that_was_pruned_whole_goes_on() {
     let guild = TestGuild::with(Settings::default().args(&["--keep-events", "1"]));
-    guild.quest(Rank::C);
+    guild.party_of_new([90, 90]).1[0].take(&guild.quest(Rank::B), Party).expect_ok();
     let last = guild.master.list("/events").pop().unwrap();
+    let readers = || guild.database.connect().number("SELECT count(*) FROM event_readers");
+    assert_ne!(readers(), 0);
     // More than one batch.
     let copies = "INSERT INTO events (position, guild_id, created_at, audience, name, data)
         SELECT -n, 0, now(), 0, 'quest.created', '{}' FROM generate_series(1, 2500) n";
@@ -58,6 +60,7 @@ fn a_feed_that_was_pruned_whole_goes_on() {
 
     age_and_prune(&guild, "interval '25 hours'", 0);
 
+    assert_eq!(readers(), 0);
     let streams = [guild.master.stream(), guild.master.with_header("Last-Event-ID", cursor(&last)).stream()];
     let quest = guild.quest(Rank::C);
     for mut stream in streams {

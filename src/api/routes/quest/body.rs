@@ -10,7 +10,7 @@ use super::{
 };
 use crate::api::markdown::{self, TextBlock};
 use crate::domain::{
-    economy::{item::NamedItemQuantity, money::Coppers},
+    economy::item::NamedItemQuantity,
     guild::rulebook::Rank,
     quest::{
         Quest, QuestDefinition, Terms, TimeLimit,
@@ -347,14 +347,8 @@ impl From<QuestBody> for PublicQuest {
 /// A quest with one hunter's share of its reward.
 #[derive(Serialize, ToSchema)]
 #[schema(as = RecommendedQuest)]
-pub struct SharedQuest {
+pub struct QuestWithShare {
     #[serde(flatten)]
-    quest: QuestBody,
-    share_coppers: i64,
-}
-
-impl SharedQuest {
-    pub fn new(quest: Quest, share: Coppers, mine: Option<&Mine>) -> Self {
-        Self { quest: QuestBody::with_mine(quest, mine), share_coppers: share.0 }
-    }
+    pub(super) quest: QuestBody,
+    pub(super) share_coppers: i64,
 }

@@ -6,6 +6,7 @@ pub mod counter;
 mod hunter_ids;
 mod input;
 pub mod lifecycle;
+mod listed;
 mod mine;
 pub mod objective;
 pub mod proposal;
@@ -20,7 +21,10 @@ pub mod tasks;
 use actix_web::{delete, get, patch, post};
 use serde_json::Value;
 
-use self::body::{QuestBody, SharedQuest};
+use self::{
+    body::{QuestBody, QuestWithShare},
+    listed::ListItem,
+};
 use super::Routes;
 use crate::{
     api::{
@@ -32,7 +36,7 @@ use crate::{
     },
     domain::{
         guild::rulebook::Rank,
-        quest::{NewQuest, Quest, QuestChanges, objective::QuestType, state::QuestState},
+        quest::{NewQuest, QuestChanges, objective::QuestType, state::QuestState},
         types::{
             ids::{QuestId, UserId},
             text::ExternalId,
@@ -40,12 +44,15 @@ use crate::{
         },
     },
     service::{
-        Order, Page,
+        Order,
         auth::access::{
             Caller, May, SelfOr,
             need::{Quests, Read},
         },
-        quest::{self, Holding, QuestFilter, Timing, board::ListQuests, mine::MineByQuest},
+        quest::{
+            self, Holding, QuestFilter, Timing,
+            board::{Board, ListQuests},
+        },
         use_case::run_alone,
     },
 };
@@ -61,8 +68,8 @@ pub fn routes(config: &mut Routes) {
         .service(list_party_quests);
 }
 
-page!(QuestPage, QuestBody, BY_ID);
-page!(HunterQuestPage, SharedQuest, BY_ID);
+page!(QuestPage, ListItem as QuestBody, BY_ID);
+page!(HunterQuestPage, ListItem as QuestWithShare, BY_ID);
 
 /// Post a quest
 #[utoipa::path(
@@ -144,12 +151,7 @@ input! {
 #[utoipa::path(tag = "quests", security(("caller" = [])), params(QuestQuery), responses((status = 200, body = QuestPage)))]
 #[get("/quests")]
 async fn list_quests(call: Call<Caller, QuestQuery>) -> ApiResult {
-    let render = |(page, mine): (Page<Quest>, MineByQuest)| {
-        Reply::ok(QuestPage::from(page.map(|quest| {
-            let mine = mine.get(&quest.id);
-            QuestBody::with_mine(quest, mine)
-        })))
-    };
+    let render = |(page, mine): Board| Reply::ok(QuestPage::from(page.map(|quest| ListItem::new(quest, None, &mine))));
     // A search may read the whole guild, and a filter on runs all of them, which would delay the rest of a batch.
     if call.input.q.is_some() || call.input.run_of.is_some() || call.input.with_runs == Some(false) {
         return call.run(move |db, caller, query| render(run_alone(db, &query.request(caller.clone()))?)).await;
@@ -273,10 +275,7 @@ async fn list_hunter_quests(call: Call<SelfOr<Read>, HunterQuestQuery>) -> ApiRe
         let order = query.order.unwrap_or_default();
         let page = quest::of_hunter(db, who, holding, order, window(query.limit, query.cursor))?;
         let mine = quest::mine::load(db, who, Some(who.hunter()), page.items.iter().map(|(quest, _)| quest))?;
-        Reply::ok(HunterQuestPage::from(page.map(|(quest, share)| {
-            let mine = mine.get(&quest.id);
-            SharedQuest::new(quest, share, mine)
-        })))
+        Reply::ok(HunterQuestPage::from(page.map(|(quest, share)| ListItem::new(quest.into(), Some(share), &mine))))
     })
     .await
 }

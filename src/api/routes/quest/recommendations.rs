@@ -4,7 +4,7 @@ use actix_web::get;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::body::SharedQuest;
+use super::{body::QuestWithShare, listed::ListItem};
 use crate::{
     api::{
         http::{
@@ -18,7 +18,6 @@ use crate::{
         error::{Code, Refusal},
         people::{hunter::HunterKey, party::Member},
         quest::{
-            Quest,
             eligibility::{Mode, TeamStrength},
             payout::split,
         },
@@ -26,8 +25,8 @@ use crate::{
     },
     service::{
         auth::access::{Caller, May, Player, need::Read},
-        quest::mine::MineByQuest,
         quest::recommendations::{self, Recommend, Recommendations, Recommended},
+        quest::{listed::ListedQuest, mine::MineByQuest},
     },
 };
 
@@ -47,7 +46,8 @@ pub struct RecommendationsBody {
 /// By reward, highest first, then by id.
 #[derive(Serialize, ToSchema)]
 struct RecommendationPage {
-    items: Vec<SharedQuest>,
+    #[schema(value_type = Vec<QuestWithShare>)]
+    items: Vec<ListItem>,
     /// Pass it as `cursor` to `/recommendations/{mode}`. Null on the last page.
     next_cursor: Option<String>,
     /// Why no quest of any rank could be taken: `suspended`, `retired`, `pending`, `not_in_party`, `solo_quest_active`,
@@ -57,10 +57,9 @@ struct RecommendationPage {
 
 impl RecommendationPage {
     fn new(Recommended { quests, hunters, blocked_by }: Recommended, mine: &MineByQuest) -> Self {
-        let with_share = |quest: Quest| {
+        let with_share = |quest: ListedQuest| {
             let (share, _) = split(quest.reward(), hunters);
-            let mine = mine.get(&quest.id);
-            SharedQuest::new(quest, share, mine)
+            ListItem::new(quest, Some(share), mine)
         };
         let items = quests.items.into_iter().map(with_share).collect();
         Self { items, next_cursor: next_cursor::<BY_SCORE>(quests.next), blocked_by }

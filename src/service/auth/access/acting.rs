@@ -9,7 +9,7 @@ use crate::{
         quest::{eligibility::Candidate, payout::Payee},
         types::ids::UserId,
     },
-    service::use_case::{Scope, UseCase, run_alone},
+    service::use_case::{UseCase, run_alone},
     store,
 };
 
@@ -57,13 +57,9 @@ impl UseCase for Claim {
     type Loaded = Option<(UserId, HunterStatus)>;
     type Output = Caller;
 
-    fn scope(&self) -> Scope<'_> {
-        self.sender.scope()
-    }
-
-    fn load_many(db: &mut Db, scope: Scope, claims: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
-        let keys = Vec::from_iter(claims.iter().map(|claim| &claim.named));
-        Ok(store::people::status::find_many(db, scope.guild, &keys)?.into_iter().map(Ok).collect())
+    fn load_many(db: &mut Db, claims: &[&Self]) -> Result<Vec<Result<Self::Loaded>>> {
+        let keys = Vec::from_iter(claims.iter().map(|claim| (claim.sender.guild, &claim.named)));
+        Ok(store::people::status::find_many(db, &keys)?.into_iter().map(Ok).collect())
     }
 
     fn decide(&self, found: Self::Loaded) -> Result<Caller> {

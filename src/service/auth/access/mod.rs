@@ -256,11 +256,11 @@ pub(in crate::service) fn find_named(db: &mut Db, caller: &Caller, named: &Hunte
 /// As `resolve` for several callers, with one query for all external ids. `None` is an external id that names nobody.
 pub(in crate::service) fn resolve_many(
     db: &mut Db,
-    guild: GuildId,
     keys: &[(&Caller, &HunterKey)],
 ) -> Result<Vec<Result<Option<UserId>>>> {
-    let external = keys.iter().map(|(_, key)| *key).filter(|key| matches!(key, HunterKey::External(_)));
-    let mut found = store::people::status::find_many(db, guild, &Vec::from_iter(external))?.into_iter();
+    let external =
+        keys.iter().map(|(caller, key)| (caller.guild, *key)).filter(|(_, key)| matches!(key, HunterKey::External(_)));
+    let mut found = store::people::status::find_many(db, &Vec::from_iter(external))?.into_iter();
     let resolve = |&(caller, key): &(&Caller, &HunterKey)| match key {
         HunterKey::Id(id) => Ok(Some(*id)),
         HunterKey::External(_) => {

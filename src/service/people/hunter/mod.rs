@@ -47,7 +47,7 @@ use crate::{
             password::PasswordHash,
         },
         context::AppContext,
-        use_case::{Scope, UseCase},
+        use_case::{Scope, UseCase, load_by_scope},
         write::{Precondition, commit_changes, emit, in_transaction},
     },
     store,
@@ -126,13 +126,12 @@ impl UseCase for GetHunter {
     type Loaded = Option<Hunter>;
     type Output = Hunter;
 
-    fn scope(&self) -> Scope<'_> {
-        self.0.scope()
-    }
-
-    fn load_many(db: &mut Db, scope: Scope, requests: &[&Self]) -> Result<Vec<Result<Option<Hunter>>>> {
-        let ids = Vec::from_iter(requests.iter().map(|request| request.0.hunter()));
-        Ok(store::people::hunter::find_many(db, scope.guild, scope.rules, &ids)?.into_iter().map(Ok).collect())
+    fn load_many(db: &mut Db, requests: &[&Self]) -> Result<Vec<Result<Option<Hunter>>>> {
+        let load = |Scope { guild, rules }: Scope, requests: &[&Self]| {
+            let ids = Vec::from_iter(requests.iter().map(|request| request.0.hunter()));
+            Ok(store::people::hunter::find_many(db, guild, rules, &ids)?.into_iter().map(Ok).collect())
+        };
+        load_by_scope(requests, |request| request.0.scope(), load)
     }
 
     fn decide(&self, found: Option<Hunter>) -> Result<Hunter> {

@@ -1,7 +1,5 @@
 //! Searching a large board. A common word fills its page from the first rows; a rare one uses the trigram index.
 
-use diesel::connection::SimpleConnection;
-
 use crate::{
     domain::types::ids::GuildId,
     store::{
@@ -9,15 +7,13 @@ use crate::{
         db::{
             page::Window,
             statement::{Params, columns, one, rows},
-            transaction,
+            trigrams,
         },
         quest::{AvailableRow, window::OnlyOpen},
     },
 };
 
 const FIRST_ROWS: i64 = 2000;
-/// A trigram index supports only bitmap scans, and the planner would prefer the `board` index to avoid a sort.
-const BITMAPS_ONLY: &str = "SET LOCAL enable_bitmapscan = on; SET LOCAL enable_indexscan = off";
 
 const AMONG_THE_FIRST: &str = "
     SELECT :available_columns
@@ -50,7 +46,7 @@ pub fn quickly(
     only_open: bool,
     page: Window,
 ) -> Result<Option<Vec<AvailableRow>>> {
-    let Some(pattern) = pattern(search) else { return Ok(None) };
+    let Some(pattern) = trigrams::pattern(search) else { return Ok(None) };
     let params: Params = &[
         ("available_columns", &columns::<AvailableRow>()),
         ("guild", &guild),
@@ -68,14 +64,5 @@ pub fn quickly(
     if !one::<bool>(db, WANTS_TRIGRAMS, params)? {
         return Ok(None);
     }
-    transaction::run(db, |db| {
-        db.batch_execute(BITMAPS_ONLY)?;
-        rows(db, BY_TRIGRAMS, params).map(Some)
-    })
-}
-
-/// For `LIKE`. Only ASCII letters and digits make a trigram under every locale.
-fn pattern(text: &str) -> Option<String> {
-    let has_trigram = text.as_bytes().windows(3).any(|three| three.iter().all(u8::is_ascii_alphanumeric));
-    has_trigram.then(|| format!("%{}%", text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_")))
+    trigrams::matches(db, BY_TRIGRAMS, params).map(Some)
 }
