@@ -26,8 +26,11 @@ use crate::{
             secret::{self, API_KEY_PREFIX},
         },
         fairness::{FairnessKey, Group},
+        people::hunter::GetHunter,
     },
 };
+
+const ACT_AS_HUNTER: &str = "Act-As-Hunter";
 
 pub trait Who: Sized + Send + 'static {
     async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self>;
@@ -125,7 +128,7 @@ impl Who for Caller {
 }
 
 fn acting(request: &HttpRequest, caller: &Caller) -> Result<Option<Claim>> {
-    let Some(hunter) = request.headers().get("Act-As-Hunter") else { return Ok(None) };
+    let Some(hunter) = request.headers().get(ACT_AS_HUNTER) else { return Ok(None) };
     caller.clone().claim(|| parse_hunter(String::from_utf8_lossy(hunter.as_bytes()).trim())).map(Some)
 }
 
@@ -228,6 +231,25 @@ impl<N: Need> Who for SelfOr<N> {
 
     fn caller(&self) -> Option<&Caller> {
         Some(self)
+    }
+}
+
+impl Who for GetHunter {
+    async fn authorize(request: &HttpRequest, state: &Data<State>) -> Result<Self> {
+        if request.match_info().query("id") == "me" && request.headers().contains_key(ACT_AS_HUNTER) {
+            let claim = acting(request, &authenticate(request, state).await?)?;
+            return claim.map(Self::Acting).ok_or_else(|| Error::internal("Act-As-Hunter made no claim"));
+        }
+        SelfOr::authorize(request, state).await.map(Self::Allowed)
+    }
+
+    fn caller(&self) -> Option<&Caller> {
+        Some(self.sender())
+    }
+
+    async fn confirm(&self, state: &State) -> Result<()> {
+        let Self::Acting(claim) = self else { return Ok(()) };
+        state.batcher.read(claim.sender().fairness_key(), PendingRead::new(claim.clone(), |_| Ok(()))).await
     }
 }
 

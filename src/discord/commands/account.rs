@@ -57,7 +57,7 @@ pub fn own_data(player: &Player) -> Result<SelfOr<Read>> {
 }
 
 pub fn hunter_of(db: &mut Db, player: &Player) -> Result<Hunter> {
-    run_alone(db, &GetHunter(own_data(player)?))
+    run_alone(db, &GetHunter::Allowed(own_data(player)?))
 }
 
 /// Such as "Tier 1, level 3".

@@ -15,7 +15,7 @@ use crate::{
         },
         people::{
             character::FieldValues,
-            hunter::{Age, Hunter, HunterPower, Membership, OtherExternalIds, Profile},
+            hunter::{Age, Hunter, HunterKey, HunterPower, Membership, OtherExternalIds, Profile},
         },
         types::{
             ids::{GuildId, PartyId, UserId},
@@ -174,16 +174,22 @@ pub fn delete(db: &mut Db, guild: GuildId, id: UserId) -> Result<()> {
     execute(db, UNLIST, &[("guild", &guild), ("hunter", &id)])
 }
 
-const BY_ID: &str = "SELECT :hunter_columns FROM users WHERE guild_id = :guild AND id = :hunter AND role = 'hunter'";
+const BY_KEY: &str = "
+    SELECT :hunter_columns FROM users
+    WHERE guild_id = :guild AND role = 'hunter'
+        AND id = coalesce(:hunter, (
+            SELECT hunter_id FROM hunter_external_ids WHERE guild_id = :guild AND external_id = :external_id))";
 
 pub fn find(db: &mut Db, guild: GuildId, rules: &Rules, id: UserId) -> Result<Option<Hunter>> {
-    Ok(find_many(db, guild, rules, &[id])?.pop().flatten())
+    Ok(find_many(db, guild, rules, &[HunterKey::Id(id)])?.pop().flatten())
 }
 
-/// One entry for each id, in order.
-pub fn find_many(db: &mut Db, guild: GuildId, rules: &Rules, ids: &[UserId]) -> Result<Vec<Option<Hunter>>> {
+/// One entry for each key, in order.
+pub fn find_many(db: &mut Db, guild: GuildId, rules: &Rules, keys: &[HunterKey]) -> Result<Vec<Option<Hunter>>> {
+    let (ids, external_ids): (Vec<_>, Vec<_>) = keys.iter().map(HunterKey::either).unzip();
     let common: Params = &[("hunter_columns", &columns::<HunterRow>()), ("guild", &guild)];
-    let found: Vec<Vec<HunterRow>> = rows_for_each(db, BY_ID, common, &[("hunter", &ids.to_vec())], ids.len())?;
+    let key_columns: Params = &[("hunter", &ids), ("external_id", &external_ids)];
+    let found: Vec<Vec<HunterRow>> = rows_for_each(db, BY_KEY, common, key_columns, keys.len())?;
     Ok(found.into_iter().map(|mut rows| rows.pop().map(|row| row.with_rules(rules))).collect())
 }
 

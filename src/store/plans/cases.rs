@@ -87,7 +87,8 @@ pub const CASES: &[Case] = &[
     (
         "a hunter",
         |db| ran(hunter::find(db, GUILD, &CLASSIC, HUNTER)),
-        "parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id) users_pkey(guild_id,id)",
+        "hunter_external_id_taken(external_id,guild_id) parties_pkey(guild_id,id) purses_pkey(guild_id,hunter_id)
+        users_pkey(guild_id,id)",
     ),
     (
         "some hunters",

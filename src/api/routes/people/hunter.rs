@@ -32,14 +32,14 @@ use crate::{
         Result,
         auth::{
             access::{
-                Caller, May, PlayerOr, SelfOr,
+                Caller, May, PlayerOr,
                 need::{Read, Roster},
             },
             password::PasswordHash,
         },
         fairness::FairnessKey,
         people::{
-            hunter::{self, HunterFilter},
+            hunter::{self, GetHunter, HunterFilter},
             status::StatusChanges,
         },
     },
@@ -258,8 +258,8 @@ async fn list_hunters(call: Call<May<Read>, HunterQuery>) -> ApiResult {
 /// Read a hunter
 #[utoipa::path(tag = "hunters", security(("own_or_read" = [])), responses((status = 200, body = HunterBody, headers(("ETag")))))]
 #[get("/hunters/{id}")]
-async fn get_hunter(call: Call<SelfOr<Read>>) -> ApiResult {
-    call.read(|who, _| hunter::GetHunter(who), |hunter| Reply::tagged(HunterBody::from(hunter))).await
+async fn get_hunter(call: Call<GetHunter>) -> ApiResult {
+    call.read(|request, _| request, |hunter| Reply::tagged(HunterBody::from(hunter))).await
 }
 
 input! {

@@ -75,6 +75,14 @@ impl UseCase for Claim {
 }
 
 impl Claim {
+    pub fn sender(&self) -> &Caller {
+        &self.sender
+    }
+
+    pub fn named(&self) -> &HunterKey {
+        &self.named
+    }
+
     pub fn confirm(&self, db: &mut Db) -> Result<Caller> {
         run_alone(db, self)
     }

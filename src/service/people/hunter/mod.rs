@@ -1,11 +1,12 @@
 //! Managing hunters.
 
+mod get;
 pub mod lookup;
 
 use chrono::{DateTime, Utc};
 
-pub use self::lookup::PublicProfile;
 pub(in crate::service) use self::lookup::{find, lock};
+pub use self::{get::GetHunter, lookup::PublicProfile};
 use super::{
     approval, authorization, revocation,
     status::{self, StatusChanges},
@@ -37,7 +38,7 @@ use crate::{
         },
     },
     service::{
-        Db, Error, Page, Result, Window,
+        Db, Page, Result, Window,
         auth::{
             access::{
                 Caller, May, PlayerOr, SelfOr,
@@ -47,7 +48,6 @@ use crate::{
             password::PasswordHash,
         },
         context::AppContext,
-        use_case::{Scope, UseCase, load_by_scope},
         write::{Precondition, commit_changes, emit, in_transaction},
     },
     store,
@@ -117,26 +117,6 @@ pub fn members(
     };
     Ok(store::people::hunter::list(db, caller.guild, caller.rules(), &filter, window)?
         .map(|hunter| (played.of(&hunter), PublicProfile::of(hunter, caller))))
-}
-
-/// Reads a hunter's profile.
-pub struct GetHunter(pub SelfOr<Read>);
-
-impl UseCase for GetHunter {
-    type Loaded = Option<Hunter>;
-    type Output = Hunter;
-
-    fn load_many(db: &mut Db, requests: &[&Self]) -> Result<Vec<Result<Option<Hunter>>>> {
-        let load = |Scope { guild, rules }: Scope, requests: &[&Self]| {
-            let ids = Vec::from_iter(requests.iter().map(|request| request.0.hunter()));
-            Ok(store::people::hunter::find_many(db, guild, rules, &ids)?.into_iter().map(Ok).collect())
-        };
-        load_by_scope(requests, |request| request.0.scope(), load)
-    }
-
-    fn decide(&self, found: Option<Hunter>) -> Result<Hunter> {
-        found.ok_or_else(|| Error::not_found("hunter", self.0.hunter()))
-    }
 }
 
 pub fn list(db: &mut Db, officer: &May<Read>, filter: &HunterFilter, window: Window) -> Result<Page<Hunter>> {
