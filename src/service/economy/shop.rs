@@ -142,6 +142,7 @@ pub fn update(
         let mut listing = before.listing.clone();
         listing.apply(changes);
         check(db, guild, Some(id), &mut listing, now)?;
+        announce_if_due(db, guild, &before, now)?;
         stored::update(db, guild, id, &listing, now)?;
         let (item, _) = see(db, officer, id, listing)?;
         let [was_open, is_open] = [&before, &item].map(|item| item.listing.window.is_open(now));
@@ -160,6 +161,7 @@ pub fn delete(db: &mut Db, officer: &May<Rewards>, id: ListingId, if_match: Prec
     in_transaction(db, officer, |db| {
         let (item, now) = lock(db, officer, id)?;
         if_match(Some(&item))?;
+        announce_if_due(db, officer.guild, &item, now)?;
         stored::delete(db, officer.guild, id)?;
         emit(db, officer, Event::ListingDeleted(item.event(!item.listing.window.is_open(now))))
     })
@@ -177,10 +179,15 @@ fn announce(db: &mut Db, guild: GuildId, id: ListingId) -> Result<()> {
     let rules = store::guild::rulebook::hold_current(db, guild)?;
     let Some(listing) = stored::lock(db, guild, id)? else { return Ok(()) };
     let now = store::db::now(db)?;
-    if stored::mark_announced(db, guild, id, now, listing.window.next_change(now))? {
-        let names = store::economy::item::names(db, guild, &listing.item_ids())?;
-        let event = if listing.window.is_open(now) { Event::ListingOpened } else { Event::ListingClosed };
-        let item = ShopItem { id, listing, names, allowance: None, rules };
+    let names = store::economy::item::names(db, guild, &listing.item_ids())?;
+    announce_if_due(db, guild, &ShopItem { id, listing, names, allowance: None, rules }, now)
+}
+
+/// The listing must be locked. An edit or a deletion calls this first, since it would drop the announcement.
+fn announce_if_due(db: &mut Db, guild: GuildId, item: &ShopItem, now: DateTime<Utc>) -> Result<()> {
+    let window = item.listing.window;
+    if stored::mark_announced(db, guild, item.id, now, window.next_change(now))? {
+        let event = if window.is_open(now) { Event::ListingOpened } else { Event::ListingClosed };
         emit_without_actor(db, guild, &item.rules, vec![event(item.event(false))])?;
     }
     Ok(())

@@ -32,6 +32,7 @@ use super::{
         need::{Quests, Read},
     },
     error::refuse_any,
+    event::emit_without_actor,
     write::{Precondition, emit, emit_all, in_transaction},
 };
 pub use crate::store::quest::list::{QuestFilter, Timing};
@@ -207,7 +208,10 @@ pub fn update(
         if let Some(refusal) = options::excluded_sign_ups(db, officer.guild, &before, &quest.definition)? {
             return Err(refusal.into());
         }
-        store::quest::update(db, officer.guild, id, &quest.definition)?;
+        let due = window::take_due(db, officer.guild, &before)?;
+        store::quest::window::keeping_due(db, officer.guild, vec![id], |db| {
+            store::quest::update(db, officer.guild, id, &quest.definition)
+        })?;
         store::spreadsheet::former_keys::remember_quest(
             db,
             officer.guild,
@@ -215,6 +219,7 @@ pub fn update(
             Some(&quest.definition.external_id),
         )?;
         apply_options(db, officer, Some(&before), &mut quest)?;
+        emit_without_actor(db, officer.guild, officer.rules(), due)?;
         let was_hidden = before.is_hidden();
         emit_edit(db, officer, before.definition, &quest)?;
         if quest.is_hidden() != was_hidden {
@@ -235,8 +240,10 @@ pub fn delete(db: &mut Db, officer: &May<Quests>, id: QuestId, if_match: Precond
         let sign_ups = is_awaited.then(|| store::quest::sign_up::of(db, officer.guild, quest.clone())).transpose()?;
         options::check_not_required(db, officer, &quest)?;
         options::prepare_deletion(db, officer.guild, &quest)?;
+        let due = window::take_due(db, officer.guild, &quest)?;
         store::quest::delete(db, officer.guild, id)?;
         store::spreadsheet::former_keys::remember_quest(db, officer.guild, &quest, None)?;
+        emit_without_actor(db, officer.guild, officer.rules(), due)?;
         match sign_ups {
             Some(sign_ups) => emit_all(db, officer, sign_ups.deleted()),
             None => emit_event(db, officer, &quest, Event::QuestDeleted),

@@ -41,12 +41,16 @@ pub fn announce_due(db: &mut Db) -> Result<usize> {
 
 fn announce(db: &mut Db, guild: GuildId, id: QuestId) -> Result<()> {
     let rules = store::guild::rulebook::hold_current(db, guild)?;
-    let found = store::quest::lock(db, guild, &rules, id)?;
-    let Some(quest) = found.filter(|quest| quest.lifecycle.state == QuestState::Available) else { return Ok(()) };
+    let Some(quest) = store::quest::lock(db, guild, &rules, id)? else { return Ok(()) };
     let now = store::db::now(db)?;
-    let times = quest.options().window();
-    if window::mark_announced(db, guild, id, now, times.next_change(now))? {
-        emit_without_actor(db, guild, &rules, vec![announcement(&quest, times.is_open(now))])?;
-    }
-    Ok(())
+    let events = take_due(db, guild, &Quest { read_at: now, ..quest })?;
+    emit_without_actor(db, guild, &rules, events)
+}
+
+/// The announcement that was due when a locked quest was read, if any. The caller must write it.
+pub(super) fn take_due(db: &mut Db, guild: GuildId, quest: &Quest) -> Result<Vec<Event>> {
+    let (times, now) = (quest.options().window(), quest.read_at);
+    let is_due = quest.lifecycle.state == QuestState::Available
+        && window::mark_announced(db, guild, quest.id, now, times.next_change(now))?;
+    Ok(Vec::from_iter(is_due.then(|| announcement(quest, times.is_open(now)))))
 }

@@ -46,3 +46,28 @@ pub fn mark_announced(
     let due = quests::table.find((guild.0, id.0)).filter(quests::announce_at.le(now));
     Ok(diesel::update(due).set(quests::announce_at.eq(next)).execute(db)? > 0)
 }
+
+const PLANNED: &str = "
+    SELECT id, announce_at
+    FROM unnest(:ids) wanted, LATERAL (SELECT * FROM quests WHERE guild_id = :guild AND id = wanted OFFSET 0) quests
+    WHERE announce_at IS NOT NULL AND state = 'available'";
+
+/// Writing a definition plans its next announcement. This runs such a write of locked quests, and keeps each
+/// announcement that is due by its end.
+pub fn keeping_due(
+    db: &mut Db,
+    guild: GuildId,
+    ids: Vec<QuestId>,
+    write: impl FnOnce(&mut Db) -> Result<()>,
+) -> Result<()> {
+    let planned: Vec<(QuestId, DateTime<Utc>)> = rows(db, PLANNED, &[("guild", &guild), ("ids", &ids)])?;
+    write(db)?;
+    if planned.is_empty() {
+        return Ok(());
+    }
+    let now = crate::store::db::now(db)?;
+    for (id, time) in planned.into_iter().filter(|(_, time)| *time <= now) {
+        diesel::update(quests::table.find((guild.0, id.0))).set(quests::announce_at.eq(time)).execute(db)?;
+    }
+    Ok(())
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
-use diesel::{prelude::*, upsert::excluded};
+use diesel::{dsl::case_when, prelude::*, upsert::excluded};
 
 use super::{BATCH, each, former_keys};
 use crate::{
@@ -163,7 +163,8 @@ fn save_sales(
             external_id.eq(excluded(external_id)),
             opens_at.eq(excluded(opens_at)),
             closes_at.eq(excluded(closes_at)),
-            announce_at.eq(excluded(announce_at)),
+            // An announcement that is due stays so.
+            announce_at.eq(case_when(announce_at.le(now), announce_at).otherwise(excluded(announce_at))),
         ))
         .execute(db)?;
     Ok(())

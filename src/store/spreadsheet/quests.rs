@@ -18,7 +18,7 @@ use crate::{
     store::{
         Db, Result,
         db::statement::{columns, one, rows},
-        quest::{DefinitionRow, QuestRow, into_quests},
+        quest::{DefinitionRow, QuestRow, into_quests, window},
         schema::quests,
     },
 };
@@ -120,13 +120,15 @@ pub fn update(db: &mut Db, guild: GuildId, edits: &[(QuestId, &QuestDefinition)]
     let rows = each(edits, |(id, definition)| {
         (quests::guild_id.eq(guild.0), quests::id.eq(id.0), DefinitionRow::from(*definition))
     });
-    diesel::insert_into(quests::table)
-        .values(rows)
-        .on_conflict((quests::guild_id, quests::id))
-        .do_update()
-        .set(DefinitionRow::from_excluded())
-        .execute(db)?;
-    Ok(())
+    window::keeping_due(db, guild, each(edits, |(id, _)| *id), |db| {
+        diesel::insert_into(quests::table)
+            .values(rows)
+            .on_conflict((quests::guild_id, quests::id))
+            .do_update()
+            .set(DefinitionRow::from_excluded())
+            .execute(db)?;
+        Ok(())
+    })
 }
 
 pub fn analyze(db: &mut Db, rows_written: usize) -> Result<()> {

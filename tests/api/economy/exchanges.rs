@@ -238,6 +238,32 @@ fn a_listing_names_only_items_that_exist_and_keeps_them() {
 }
 
 #[test]
+fn an_edit_an_import_or_a_deletion_drops_no_announcement_that_is_due() {
+    let guild = TestGuild::new();
+    let (rope, aria) = (item(&guild, "Rope"), guild.hunter(50));
+    let sale = guild.create(SHOP, sale_of(&rope, json!({"price_coppers": 1, "opens_at": in_hours(1)})));
+    let heard = || column(&aria.list("/events?type=shop.item_opened,shop.item_closed"), "type");
+    // The request that follows this nearly always comes before the background job.
+    let close_at = |time: &str| {
+        let times = format!("opens_at = now() - interval '1 hour', closes_at = {time}, announce_at = now()");
+        guild.database.connect().execute(&format!("UPDATE shop_items SET {times}"));
+    };
+
+    close_at("NULL");
+    guild.master.patch(&sale.path, json!({"stock": 5})).expect_ok();
+    assert_eq!(heard(), ["shop.item_opened"]);
+
+    close_at("now()");
+    import(&guild.master, "items", "name,shop_stock\nRope,9\n").expect_ok();
+    assert_eq!(guild.master.read(&sale.path)["stock"], 9);
+    eventually("the closing is announced", || heard().len() == 2);
+
+    close_at("NULL");
+    guild.master.delete(&sale.path).expect_status(204);
+    assert_eq!(heard(), ["shop.item_opened", "shop.item_closed", "shop.item_opened"]);
+}
+
+#[test]
 fn a_listing_outside_its_window_is_hidden_and_refused_and_its_opening_is_announced() {
     let guild = TestGuild::new();
     let (rope, aria) = (item(&guild, "Rope"), guild.hunter(50));

@@ -65,6 +65,39 @@ fn the_opening_is_announced_and_a_run_is_due_at_the_closing() {
 }
 
 #[test]
+fn an_edit_an_import_or_a_deletion_drops_no_announcement_that_is_due() {
+    let guild = TestGuild::new();
+    let aria = guild.hunter(50);
+    let quest = guild.simple_quest(merged(json!({"external_id": "fair"}), window(1, 3)));
+    let heard = || column(&aria.list("/events?type=quest.opened,quest.closed"), "type");
+    // The request that follows this nearly always comes before the background job.
+    let open_and_close = |opens, closes| {
+        let times = window(opens, closes);
+        let (opens, closes) = (text(&times["opens_at"]), text(&times["closes_at"]));
+        guild.database.connect().execute(&format!(
+            "UPDATE quests SET options = (options::jsonb || '{times}')::text, opens_at = '{opens}', closes_at = '{closes}',
+                announce_at = now()"
+        ));
+    };
+
+    open_and_close(-1, 1);
+    change(&guild, &quest, json!({"title": "Fair"}));
+    assert_eq!(heard(), ["quest.opened"]);
+
+    open_and_close(-3, -1);
+    change(&guild, &quest, json!({"closes_at": in_hours(1)}));
+    assert_eq!(heard(), ["quest.opened", "quest.closed", "quest.opened"]);
+
+    open_and_close(-3, -1);
+    import(&guild.master, "quests", "external_id,title\nfair,Great fair\n").expect_ok();
+    eventually("the closing is announced", || heard().len() == 4);
+
+    open_and_close(-1, 1);
+    guild.master.delete(&quest.path).expect_status(204);
+    assert_eq!(heard()[3..], ["quest.closed", "quest.opened"]);
+}
+
+#[test]
 fn a_session_that_has_closed_stays_with_those_who_signed_up() {
     let guild = Guild::new();
     let [aria, bram] = [50; 2].map(|power| guild.hunter(power));
