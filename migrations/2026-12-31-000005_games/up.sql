@@ -34,7 +34,7 @@ CREATE TABLE tallies (
 ) WITH (fillfactor = 80);
 CREATE INDEX tallies_of_counter ON tallies ((guild_id + 0), key);
 
--- The rest of each total, by the guild's calendar at the time. A correction can make a day negative.
+-- The rest of each total, by the guild's calendar at the time.
 CREATE TABLE tally_days (
     guild_id bigint NOT NULL,
     hunter_id bigint NOT NULL,

@@ -97,9 +97,16 @@ pub struct HunterProgress {
     pub candidate: Candidate,
     pub payee: Payee,
     pub tallies: Vec<Tally>,
+    /// As they were before the request.
+    pub stored_tallies: Vec<Tally>,
 }
 
 impl HunterProgress {
+    /// Whether they had filled the quest before the request.
+    pub fn had_filled(&self, quest: &Quest, now: DateTime<Utc>) -> bool {
+        quest.counted(&self.stored_tallies, now).into_iter().eq(quest.options().tasks.iter().map(|it| it.count.get()))
+    }
+
     /// Takes in what the request has changed so far.
     pub fn catch_up(&mut self, changes: &ChangeSet) {
         let id = self.payee.id;

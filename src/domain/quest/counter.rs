@@ -1,5 +1,7 @@
 //! Counters: what has been reported for each key. A tally is one hunter's part of a counter.
 
+use std::collections::BTreeMap;
+
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -172,11 +174,34 @@ impl Tally {
     fn add_to_total(&mut self, amount: i64, day: NaiveDate) {
         let amount = amount.clamp(-self.total, MAX_SAFE_INTEGER - self.total);
         self.total += amount;
+        self.add_to_day(amount, day);
+    }
+
+    fn add_to_day(&mut self, amount: i64, day: NaiveDate) {
         if day > self.day {
             let closed = (std::mem::replace(&mut self.day, day), std::mem::take(&mut self.day_total));
             self.other_days.extend(Some(closed).filter(|(_, total)| *total != 0));
         }
         if day == self.day { self.day_total += amount } else { self.other_days.push((day, amount)) }
+    }
+
+    /// After a subtraction: takes what a day lacks from the days before it, and then from those after, nearest first.
+    /// A day that stayed below 0 would absorb its later reports.
+    pub fn cover_negative_days(&mut self, stored: Vec<(NaiveDate, i64)>) {
+        let mut days = BTreeMap::from([(self.day, self.day_total)]);
+        for (day, total) in stored.iter().chain(&self.other_days) {
+            *days.entry(*day).or_default() += total;
+        }
+        let Some((&short, &total)) = days.iter().find(|(_, total)| **total < 0) else { return };
+        let mut lacking = -total;
+        for (&day, &total) in days.range(..short).rev().chain(days.range(short..)) {
+            let part = lacking.min(total);
+            if part > 0 {
+                self.add_to_day(-part, day);
+                self.add_to_day(part, short);
+                lacking -= part;
+            }
+        }
     }
 
     fn add_to_count(&mut self, scope: CountScope, change: Increment, now: DateTime<Utc>, rules: &Rulebook) {

@@ -38,10 +38,9 @@ use crate::{
     },
 };
 
-/// In one request, of the automatic runs that can wait. The rest wait for the next report.
-const MAX_RUNS: i64 = 200;
-/// Of the runs that cannot wait. A board has no more such quests, so a request for one hunter is never refused.
-const MAX_URGENT_RUNS: i64 = MAX_CONDITIONAL;
+/// In one request. Past it, a run that may wait does, and as many that may not refuse the request. A board has no more
+/// automatic quests than this.
+const MAX_RUNS: i64 = MAX_CONDITIONAL;
 
 pub(super) struct Counting<'a> {
     guild: GuildId,
@@ -111,7 +110,7 @@ impl<'a> Counting<'a> {
         }
         let change = Increment { amount: amount.get(), at: self.now, counts_for_tasks: true };
         for hunter in hunters.into_values().filter(|hunter| hunter.is_in_play) {
-            self.add(&counter, hunter.tally, change);
+            self.add(db, &counter, hunter.tally, change)?;
         }
         Ok(advanced)
     }
@@ -133,18 +132,22 @@ impl<'a> Counting<'a> {
     }
 
     /// Changes a tally, and returns its total. Nothing is taken back from one that does not exist.
-    pub fn add(&mut self, counter: &Counter, stored: Tally, change: Increment) -> i64 {
+    pub fn add(&mut self, db: &mut Db, counter: &Counter, stored: Tally, change: Increment) -> Result<i64> {
         let earlier = self.changes.tallies.iter().find(|it| it.hunter == stored.hunter && it.key == stored.key);
         let mut tally = earlier.cloned().unwrap_or(stored);
         if change.amount < 0 && tally.total == 0 {
-            return 0;
+            return Ok(0);
         }
         let filled = tally.add(counter, change, self.now, &self.rules);
+        if change.amount < 0 {
+            let days = store::quest::counter::days(db, self.guild, tally.hunter, &tally.key)?;
+            tally.cover_negative_days(days);
+        }
         self.due.extend(filled.into_iter().map(|quest| (tally.hunter, quest)));
         self.changes.new_counters.extend((counter.version == 0).then(|| counter.key.clone()));
         let total = tally.total;
         self.changes.set_tally(tally);
-        total
+        Ok(total)
     }
 
     /// Reports a completed quest to its `counts_toward`, and notes what it unlocks.
@@ -172,21 +175,34 @@ impl<'a> Counting<'a> {
         let mut urgent = 0;
         while let Some((hunter, id)) = self.due.pop_front() {
             let Some(quest) = self.quest(db, id)? else { continue };
-            if quest.must_pay_at_once() || count(&paid) - urgent < MAX_RUNS {
-                let Ok(settlement) = self.pay(db, hunter, &quest)? else { continue };
-                paid.push(settlement);
-                urgent += i64::from(quest.must_pay_at_once());
-                if urgent > MAX_URGENT_RUNS {
-                    let fault = format!("would fill over {MAX_URGENT_RUNS} automatic quests at once: name fewer");
-                    return Err(FieldError::new("hunter_ids", fault).into());
-                }
-            } else if self.load_hunter(db, hunter)?
+            if count(&paid) >= MAX_RUNS
+                && self.load_hunter(db, hunter)?
+                && self.may_wait(hunter, &quest)
                 && let Some(Some(progress)) = self.hunters.get(&hunter)
             {
                 progress.withhold(&quest, self.changes);
+                continue;
+            }
+            let Ok(settlement) = self.pay(db, hunter, &quest)? else { continue };
+            paid.push(settlement);
+            urgent += i64::from(!self.may_wait(hunter, &quest));
+            if urgent > MAX_RUNS {
+                let is_one_report = self.reporter.is_some() && self.hunters.len() == 1;
+                let (field, cure) =
+                    if is_one_report { ("amount", "report less") } else { ("hunter_ids", "name fewer") };
+                let fault = format!("would pay over {MAX_RUNS} runs of automatic quests at once: {cure}");
+                return Err(FieldError::new(field, fault).into());
             }
         }
         Ok(paid)
+    }
+
+    /// What a report fills never waits, since the quest may close or be deleted meanwhile, and the report can be split.
+    /// What was full before it may, or else the hunter's every report would be refused. The hunter must be loaded.
+    fn may_wait(&self, hunter: UserId, quest: &Quest) -> bool {
+        let progress = self.hunters.get(&hunter).and_then(Option::as_ref);
+        !quest.must_pay_at_once()
+            && (self.reporter.is_none() || progress.is_some_and(|progress| progress.had_filled(quest, self.now)))
     }
 
     /// The inner error says why the quest does not pay.
@@ -265,7 +281,7 @@ fn load_progress(db: &mut Db, guild: GuildId, rules: &Rules, hunter: UserId) -> 
     candidate.history = conditions::history(db, guild, rules, &[hunter], None)?;
     let tallies = store::quest::counter::tallies(db, guild, hunter)?;
     let payee = store::quest::lifecycle::company(db, guild, vec![hunter])?.pop();
-    Ok(payee.map(|payee| HunterProgress { candidate, payee, tallies }))
+    Ok(payee.map(|payee| HunterProgress { candidate, payee, stored_tallies: tallies.clone(), tallies }))
 }
 
 /// After an amendment: counts the quest for those who were added, and no longer for those who were removed. It moves no
@@ -289,7 +305,7 @@ pub(super) fn follow_amendment(
         let ProgressContext { counter, hunters, .. } = counting.load(db, hunters, key)?;
         let change = Increment { amount, at: after.lifecycle.completed_at.unwrap_or(now), counts_for_tasks: true };
         for hunter in hunters.into_values() {
-            counting.add(&counter, hunter.tally, change);
+            counting.add(db, &counter, hunter.tally, change)?;
         }
     }
     if !added.is_empty() {

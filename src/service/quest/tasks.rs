@@ -116,7 +116,8 @@ impl ReportProgress {
         }
         for (id, hunter) in hunters {
             let before = hunter.tally.total;
-            let total = counting.add(&counter, hunter.tally, Increment { amount, at: as_of, counts_for_tasks: false });
+            let change = Increment { amount, at: as_of, counts_for_tasks: false };
+            let total = counting.add(db, &counter, hunter.tally, change)?;
             if total != before
                 && let Some(hunter) = store::people::hunter::hunter_ref(db, self.officer.guild, id)?
             {

@@ -50,6 +50,13 @@ pub fn tallies(db: &mut Db, guild: GuildId, hunter: UserId) -> Result<Vec<Tally>
     found.into_iter().map(|(key, row)| into_tally(hunter, key, Some(row))).collect()
 }
 
+const DAYS: &str = "SELECT day, total FROM tally_days WHERE guild_id = :guild AND hunter_id = :hunter AND key = :key";
+
+/// The part of a tally's total that is not in its `day_total`. The tally's version guards it.
+pub fn days(db: &mut Db, guild: GuildId, hunter: UserId, key: &TaskKey) -> Result<Vec<(NaiveDate, i64)>> {
+    rows(db, DAYS, &[("guild", &guild), ("hunter", &hunter), ("key", key)])
+}
+
 const TOTALS: &str = "
     SELECT key, CASE WHEN :first IS NULL THEN total ELSE least(:most, (
         SELECT coalesce(sum(total), 0) FROM tally_days
@@ -57,7 +64,7 @@ const TOTALS: &str = "
     ) + CASE WHEN day >= :first AND day < :next THEN day_total ELSE 0 END)::bigint END
     FROM tallies WHERE guild_id = :guild AND hunter_id = :hunter";
 
-/// A hunter's total of each key, for these days or for all time. One may be 0 or less.
+/// A hunter's total of each key, for these days or for all time. One may be 0.
 pub fn totals(db: &mut Db, guild: GuildId, hunter: UserId, days: Option<Days>) -> Result<Vec<(TaskKey, i64)>> {
     let (first, next) = days.unzip();
     rows(

@@ -62,7 +62,7 @@ fn a_weekly_and_a_monthly_count_from_zero_and_pay_once_in_each_period() {
 }
 
 #[test]
-fn a_payout_that_would_lapse_never_waits_and_too_many_refuse_the_report() {
+fn what_a_report_fills_never_waits_and_too_many_refuse_the_report() {
     let guild = Guild::new();
     guild.set_zone_to_noon();
     let raid = [50; 20].map(|power| guild.hunter(power));
@@ -76,7 +76,7 @@ fn a_payout_that_would_lapse_never_waits_and_too_many_refuse_the_report() {
     post(1, "day", 1, json!({}));
     post(1, "once", 1, json!({"closes_at": in_hours(1)}));
 
-    assert_eq!(paid(&report()).len(), 200 + 2 * raid.len());
+    assert_eq!(paid(&report()).len(), 13 * raid.len());
 
     post(51, "week", 2, json!({}));
     report().expect_invalid(&["hunter_ids"]);
@@ -152,7 +152,24 @@ fn an_unlimited_one_counts_from_its_posting_and_keeps_the_surplus() {
 
     assert_eq!([runs(9), runs(16)], [0, 2]);
     assert_has(&aria.mine(&bounty), json!({"state": "open", "tasks": [{"done": 5}]}));
-    assert_eq!([runs(2015), runs(1), runs(8), runs(1)], [200, 2, 0, 1]);
+    assert_eq!([runs(2015), runs(1), runs(8), runs(1)], [202, 0, 0, 1]);
+    guild.assert_balanced();
+}
+
+#[test]
+fn a_report_that_would_fill_too_many_runs_is_refused_and_earlier_ones_refuse_none() {
+    let guild = Guild::new();
+    let aria = guild.hunter(50);
+    let report = |amount| guild.master.report(&[&aria], "wolf", amount);
+    let bounty = guild.automatic("always", &[("wolf", 1)], json!({"closes_at": in_hours(1)}));
+
+    report(1001).expect_invalid(&["amount"]);
+    assert_eq!((aria.purse(), aria.list("/hunters/me/counters").len()), (0, 0));
+
+    guild.master.patch(&bounty.path, tasks(&[("wolf", 2000)])).expect_ok();
+    report(1001).expect_ok();
+    guild.master.patch(&bounty.path, tasks(&[("wolf", 1)])).expect_ok();
+    assert_eq!([1, 1].map(|amount| paid(&report(amount)).len()), [1000, 3]);
     guild.assert_balanced();
 }
 

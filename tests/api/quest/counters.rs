@@ -94,6 +94,34 @@ fn a_correction_changes_the_totals_of_its_time_and_no_task() {
 }
 
 #[test]
+fn a_correction_takes_what_its_day_lacks_from_the_nearest_days_and_absorbs_no_later_report() {
+    let guild = TestGuild::new();
+    guild.set_zone_to_noon();
+    let aria = guild.hunter(50);
+    let report = |amount| guild.master.report(&[&aria], "wolf", amount).expect_ok();
+    let correct = |amount, ago| {
+        let as_of = Utc::now() - TimeDelta::days(ago) - TimeDelta::seconds(5);
+        guild.master.correct(&aria, "wolf", amount, as_of).expect_ok()
+    };
+    let days = || [2, 1, 0].map(|ago| totals(&aria, &format!("?period=day&ago={ago}")).pop().map_or(0, |it| it.1));
+    for _ in 0..2 {
+        report(10);
+        guild.database.let_days_pass(1);
+    }
+    report(2);
+
+    correct(-5, 0);
+    assert_eq!(days(), [10, 7, 0]);
+    report(4);
+    assert_eq!(days(), [10, 7, 4]);
+    correct(-18, 1);
+    assert_eq!((days(), totals(&aria, "")), ([0, 0, 3], wolves(3)));
+    correct(1, 1);
+    assert_eq!(days(), [0, 1, 3]);
+    guild.assert_balanced();
+}
+
+#[test]
 fn a_guild_has_two_hundred_keys_and_deleting_one_makes_room() {
     let guild = Guild::new();
     let aria = guild.hunter(50);

@@ -164,7 +164,13 @@ impl Counting {
         let amount = amount.max(-self.total(hunter, key, None));
         if amount != 0 {
             self.keys.insert(key);
-            self.entries.push(Entry { hunter, key, day: self.today - ago, amount, is_correction: true });
+            let (named, mut rest) = (self.today - ago, amount);
+            let first = self.entries.iter().map(|entry| entry.day).fold(named, i64::min);
+            for day in (first..=named).rev().chain(named + 1..=self.today) {
+                let amount = rest.max(-self.total(hunter, key, Some(day)));
+                self.entries.extend((amount != 0).then_some(Entry { hunter, key, day, amount, is_correction: true }));
+                rest -= amount;
+            }
             self.pay_those(hunter, |quest| quest.has_task(key));
         }
         Ok(json!({"items": []}))
