@@ -1,7 +1,7 @@
 //! Collects short requests into batches, each of which uses one connection.
 //!
 //! Reads are batched by guild. Writes of quiet guilds share one queue, so that they share a commit too. A guild that is
-//! busy, or has just delayed a batch, has its own.
+//! busy, or may just have delayed a batch, has its own.
 
 mod queues;
 
@@ -20,7 +20,7 @@ use crate::service::{
     Error, Result,
     batch::{
         read::{self, Read, ReadJob},
-        write::{self, PendingWrite, WriteResult},
+        write::{self, Outcome, PendingWrite, WriteResult},
     },
     fairness::{FairnessKey, Group},
     idempotency::Responded,
@@ -38,7 +38,7 @@ const KEPT_APART: Duration = Duration::from_secs(1);
 pub struct Batcher {
     reads: Arc<Queues<Read>>,
     writes: Arc<Queues<(PendingWrite, oneshot::Sender<WriteResult>)>>,
-    /// When each guild last delayed a batch.
+    /// When each guild was last kept apart.
     kept_apart: Mutex<HashMap<Group, Instant>>,
     database: Arc<Database>,
 }
@@ -86,16 +86,13 @@ impl Batcher {
         within_deadline(async {
             if let Some(queue) = self.queue_for_write(key) {
                 let (client, result) = oneshot::channel();
-                match self.writes.submit(queue, key, (pending, client), result).await? {
-                    WriteResult::Done(response) => return response.map(Responded::First),
-                    WriteResult::DoneAtLength(response) => {
-                        self.keep_apart(key.group);
-                        return Ok(Responded::First(response));
-                    }
-                    WriteResult::RetryAlone(unwritten) => {
-                        self.keep_apart(key.group);
-                        pending = *unwritten;
-                    }
+                let written = self.writes.submit(queue, key, (pending, client), result).await?;
+                if written.may_delay_others {
+                    self.keep_apart(key.group);
+                }
+                match written.outcome {
+                    Outcome::Done(response) => return response.map(Responded::First),
+                    Outcome::RetryAlone(unwritten) => pending = *unwritten,
                 }
             }
             self.database.run(key, move |db| pending.run_alone(db)).await

@@ -27,7 +27,7 @@ pub const MAX_BATCH: usize = 32;
 /// A queue is first come, first served. A request that finds it this long, or whose sender already has a whole batch in
 /// it, goes elsewhere.
 const MAX_QUEUED: usize = 256;
-/// Nobody waits any further for a batch that has taken this long.
+/// Once a batch has taken this long, a free worker starts the next, however small.
 const SLOW_BATCH: Duration = Duration::from_millis(10);
 
 /// A queue's key is the one under which its batches wait in the fair queue.
@@ -124,12 +124,14 @@ impl<Job: Send + 'static> Queues<Job> {
         is_needed
     }
 
-    fn next_batch(&self, key: FairnessKey) -> Vec<Entry<Job>> {
-        let take = |queue: &mut Queue<Job>| {
-            queue.starting -= 1;
-            queue.waiting.drain(..queue.waiting.len().min(MAX_BATCH)).collect()
+    /// A worker takes its batch once: in its job, or itself if that never began. A job that begins later finds nothing.
+    fn next_batch(&self, key: FairnessKey, is_taken: &AtomicBool) -> Vec<Entry<Job>> {
+        let mut queues = self.by_key.lock();
+        let Some(queue) = queues.get_mut(&key).filter(|_| !is_taken.swap(true, Ordering::Relaxed)) else {
+            return Vec::new();
         };
-        self.by_key.lock().get_mut(&key).map(take).unwrap_or_default()
+        queue.starting -= 1;
+        queue.waiting.drain(..queue.waiting.len().min(MAX_BATCH)).collect()
     }
 
     /// Whether a new worker must be started.
@@ -160,16 +162,12 @@ impl<Job: Send + 'static> Queues<Job> {
     /// A worker. It goes through the fair queue for each batch, so that a busy guild keeps no other waiting.
     async fn work(self: Arc<Self>, key: FairnessKey) {
         loop {
-            // The batch is taken once: by the job, or here if that never began.
             let is_taken = Arc::new(AtomicBool::new(false));
             let batch = {
                 let queues = self.clone();
                 let is_taken = is_taken.clone();
                 move |db: &mut Db| {
-                    if is_taken.swap(true, Ordering::Relaxed) {
-                        return Ok(());
-                    }
-                    let wanted = queues.next_batch(key).into_iter().filter(|entry| !entry.fail.is_closed());
+                    let wanted = queues.next_batch(key, &is_taken).into_iter().filter(|entry| !entry.fail.is_closed());
                     (queues.run_batch)(db, wanted.map(|entry| entry.job).collect())
                 }
             };
@@ -183,10 +181,8 @@ impl<Job: Send + 'static> Queues<Job> {
                     (running.await, true)
                 }
             };
-            if let Err(error) = result
-                && !is_taken.swap(true, Ordering::Relaxed)
-            {
-                self.fail_next_batch(key, &error);
+            if let Err(error) = result {
+                Self::fail(self.next_batch(key, &is_taken), &error);
             }
             if !self.goes_on(key, was_slow) {
                 return;
@@ -195,8 +191,8 @@ impl<Job: Send + 'static> Queues<Job> {
     }
 
     /// For a batch that got no connection.
-    fn fail_next_batch(&self, key: FairnessKey, error: &Error) {
-        for Entry { job, fail, .. } in self.next_batch(key) {
+    fn fail(batch: Vec<Entry<Job>>, error: &Error) {
+        for Entry { job, fail, .. } in batch {
             let _client_left = fail.send(match error {
                 Error::Unavailable(cause) => Error::Unavailable(cause.clone()),
                 Error::MustReauthorize => Error::MustReauthorize,

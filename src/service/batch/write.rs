@@ -33,10 +33,14 @@ pub struct PendingWrite {
     pub idempotent: Option<IdempotentRequest>,
 }
 
-pub enum WriteResult {
+pub struct WriteResult {
+    pub outcome: Outcome,
+    /// Whether it was very large, overlapped another, or was in a commit that failed.
+    pub may_delay_others: bool,
+}
+
+pub enum Outcome {
     Done(Result<Response>),
-    /// As `Done`, but it did so much that it delayed the rest of its batch.
-    DoneAtLength(Response),
     /// Nothing of it was written. Alone, it can wait for a lock, retry, or replay its stored response.
     RetryAlone(Box<PendingWrite>),
 }
@@ -68,10 +72,13 @@ pub fn run<Client>(
             Ok(decision) => decided.push((decision, pending, client)),
             // With an idempotency key, a refusal may only mean that the first attempt succeeded.
             Err(refusal @ Error::Refused(_)) if pending.idempotent.is_none() => {
-                respond(client, WriteResult::Done(Err(refusal)));
+                respond(client, WriteResult { outcome: Outcome::Done(Err(refusal)), may_delay_others: false });
             }
             Err(error) => {
-                respond(client, WriteResult::RetryAlone(Box::new(pending)));
+                respond(
+                    client,
+                    WriteResult { outcome: Outcome::RetryAlone(Box::new(pending)), may_delay_others: false },
+                );
                 if matches!(error, Error::Unavailable(_)) {
                     connection = Err(error);
                 }
@@ -125,18 +132,16 @@ fn commit<Client>(
     let written = batch.apply(db);
 
     for ((decision, pending, client), was_included) in decided.into_iter().zip(included) {
-        let result = match &written {
-            Ok(()) if was_included && decision.changes.events.len() + decision.changes.tallies.len() > LARGE_WRITE => {
-                WriteResult::DoneAtLength(decision.output)
-            }
-            Ok(()) if was_included => WriteResult::Done(Ok(decision.output)),
+        let is_large = decision.changes.events.len() + decision.changes.tallies.len() > LARGE_WRITE;
+        let outcome = match &written {
+            Ok(()) if was_included => Outcome::Done(Ok(decision.output)),
             // It may have been committed, so it must not be retried.
             Err(store::Error::Unavailable(cause)) if was_included => {
-                WriteResult::Done(Err(Error::Unavailable(cause.clone())))
+                Outcome::Done(Err(Error::Unavailable(cause.clone())))
             }
-            _ => WriteResult::RetryAlone(Box::new(pending)),
+            _ => Outcome::RetryAlone(Box::new(pending)),
         };
-        respond(client, result);
+        respond(client, WriteResult { outcome, may_delay_others: is_large || !was_included || written.is_err() });
     }
     match written {
         Err(lost @ store::Error::Unavailable(_)) => Err(lost.into()),

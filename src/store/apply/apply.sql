@@ -15,7 +15,6 @@ DECLARE
     exceeded record;
     held bigint;
     purse_changes jsonb := parts -> 'purses';
-    credited bigint[];
     balances jsonb;
     treasury bigint;
     last_entry bigint;
@@ -232,24 +231,16 @@ BEGIN
     -- A credit goes to one of the treasury's 16 rows, so that payouts do not queue. A debit, or a credit for which
     -- that row has no room, locks them all and spreads the new balance evenly.
     IF parts ? 'treasuries' THEN
-        WITH changed AS (
-            UPDATE treasury_stripes SET balance = balance + wanted.change
-            FROM jsonb_to_recordset(parts -> 'treasuries') AS wanted (guild_id bigint, change bigint), LATERAL (
-                SELECT ctid FROM treasury_stripes WHERE guild_id = wanted.guild_id AND stripe = pg_backend_pid() % 16 OFFSET 0
-            ) stored
-            WHERE treasury_stripes.ctid = stored.ctid AND wanted.change > 0 AND balance + wanted.change <= 9007199254740991 / 16
-            RETURNING wanted.guild_id
-        )
-        SELECT coalesce(array_agg(guild_id), '{}') INTO credited FROM changed;
-        IF cardinality(credited) < jsonb_array_length(parts -> 'treasuries') THEN
-            FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'treasuries') AS wanted (guild_id bigint, change bigint) LOOP
-                CONTINUE WHEN moved.guild_id = ANY (credited);
-                SELECT sum(balance) + moved.change INTO treasury
-                FROM (SELECT balance FROM treasury_stripes WHERE guild_id = moved.guild_id ORDER BY stripe FOR NO KEY UPDATE) stripes;
-                IF treasury < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
-                UPDATE treasury_stripes SET balance = treasury / 16 + (stripe < treasury % 16)::int WHERE guild_id = moved.guild_id;
-            END LOOP;
-        END IF;
+        FOR moved IN SELECT * FROM jsonb_to_recordset(parts -> 'treasuries') AS wanted (guild_id bigint, change bigint) LOOP
+            UPDATE treasury_stripes SET balance = balance + moved.change
+            WHERE guild_id = moved.guild_id AND stripe = pg_backend_pid() % 16
+                AND moved.change > 0 AND balance + moved.change <= 9007199254740991 / 16;
+            CONTINUE WHEN FOUND;
+            SELECT sum(balance) + moved.change INTO treasury
+            FROM (SELECT balance FROM treasury_stripes WHERE guild_id = moved.guild_id ORDER BY stripe FOR NO KEY UPDATE) stripes;
+            IF treasury < 0 THEN RAISE SQLSTATE 'GH001'; END IF;
+            UPDATE treasury_stripes SET balance = treasury / 16 + (stripe < treasury % 16)::int WHERE guild_id = moved.guild_id;
+        END LOOP;
     END IF;
 
     IF parts ? 'tallies' THEN

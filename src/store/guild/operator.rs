@@ -45,6 +45,17 @@ const FORGET_DEMO: &str = "UPDATE settings SET uses_demo_password = false
 const KEEP_HEAD: &str = "INSERT INTO pruned_events AS known (guild_id, position) VALUES (0, :head)
     ON CONFLICT (guild_id) DO UPDATE SET position = greatest(known.position, excluded.position)";
 
+/// With what the sequencer made of them.
+const DELETE_LATE_EVENTS: &str = "
+    WITH unnumbered AS (
+        DELETE FROM event_outbox WHERE guild_id = :guild
+    ), late AS (
+        DELETE FROM events WHERE guild_id = :guild AND position > :head RETURNING readers, created_at
+    ), unlisted AS (
+        DELETE FROM event_readers WHERE guild_id = :guild AND hunter_id = ANY (ARRAY(SELECT unnest(readers) FROM late))
+    )
+    DELETE FROM notifications WHERE guild_id = :guild AND created_at >= (SELECT min(created_at) FROM late)";
+
 /// Deletes every row of the guild, inside a transaction that holds its rulebook's lock.
 pub fn delete(db: &mut Db, guild: GuildId) -> Result<()> {
     tables::allow_erasing(db)?;
@@ -63,9 +74,6 @@ pub fn delete(db: &mut Db, guild: GuildId) -> Result<()> {
     // Last, since every guild's feed waits for this lock. The sequencer may have moved events meanwhile.
     transaction::advisory_lock(db, LockSpace::Sequencer, 0)?;
     let latest = head.max(event::head(db)?);
-    db.batch_execute(&format!(
-        "DELETE FROM event_outbox WHERE guild_id = {guild};
-        DELETE FROM events WHERE guild_id = {guild} AND position > {head}"
-    ))?;
+    execute(db, DELETE_LATE_EVENTS, &[("guild", &guild), ("head", &head)])?;
     execute(db, KEEP_HEAD, &[("head", &latest)])
 }

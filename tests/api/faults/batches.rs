@@ -225,6 +225,8 @@ fn runs_of_a_daily_are_taken_and_submitted_together_each_by_its_own_hunter() {
     done.complete(&daily, Solo);
     guild.master.patch(&cora.path, json!({"external_id": "cora"})).expect_ok();
     let key = guild.api_key("Herald").1;
+    // A server looks a key up at its first use, which would wait for a permit.
+    key.get("/guild").expect_ok();
     let clients = [
         done.client.clone(),
         aria.client.clone(),
