@@ -364,13 +364,13 @@ pub const CASES: &[Case] = &[
     (
         "a hunter's events",
         |db| ran(event::list(db, GUILD, View::Public(Some(HUNTER)), &EventTypes::default(), Order::Desc, PAGE)),
-        "events_of_audience(audience,guild_id) event_readers_pkey(guild_id,hunter_id,position)
+        "events_of_audience(audience,guild_id) event_readers_pkey(guild_id,hunter_id)
         events_of_second_audience(guild_id,second_audience) events_pkey()",
     ),
     (
         "the events about a hunter",
         |db| ran(event::of_hunter::list(db, GUILD, (HUNTER, View::All), &EventTypes::default(), Order::Desc, PAGE)),
-        "events_of_audience(audience,guild_id) event_readers_pkey(guild_id,hunter_id,position)
+        "events_of_audience(audience,guild_id) event_readers_pkey(guild_id,hunter_id)
         events_of_second_audience(guild_id,second_audience) events_pkey()",
     ),
     ("awards", |db| ran(award::list(db, GUILD, None, PAGE)), "awards_pkey(guild_id,id)"),
