@@ -71,6 +71,17 @@ impl Quest {
         counted.collect()
     }
 
+    /// How many runs one hunter's tallies fill. Only an `always` quest has more than one.
+    pub fn runs_filled(&self, tallies: &[Tally], now: DateTime<Utc>) -> i64 {
+        let scope = self.options().count_scope(self.id);
+        let times = self.options().tasks.iter().map(|task| {
+            let tally = tallies.iter().find(|tally| tally.key == task.key);
+            tally.zip(scope).map_or(0, |(tally, scope)| tally.done(scope, now) / task.count.get())
+        });
+        let times = times.min().unwrap_or(0);
+        if self.options().repeat == Some(Repeat::Always) { times } else { times.min(1) }
+    }
+
     /// Whether a hunter who has filled it would lose its one payout by waiting, because its period or its window ends.
     pub fn must_pay_at_once(&self) -> bool {
         match self.options().repeat {
@@ -102,11 +113,6 @@ pub struct HunterProgress {
 }
 
 impl HunterProgress {
-    /// Whether they had filled the quest before the request.
-    pub fn had_filled(&self, quest: &Quest, now: DateTime<Utc>) -> bool {
-        quest.counted(&self.stored_tallies, now).into_iter().eq(quest.options().tasks.iter().map(|it| it.count.get()))
-    }
-
     /// Takes in what the request has changed so far.
     pub fn catch_up(&mut self, changes: &ChangeSet) {
         let id = self.payee.id;

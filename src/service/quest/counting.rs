@@ -38,9 +38,10 @@ use crate::{
     },
 };
 
-/// In one request. Past it, a run that may wait does, and as many that may not refuse the request. A board has no more
-/// automatic quests than this.
-const MAX_RUNS: i64 = MAX_CONDITIONAL;
+/// Once a request has paid this many runs, those that may wait do.
+const MAX_RUNS: i64 = 200;
+/// Of the runs that may not wait. More refuse the request. A board has no more automatic quests than this.
+const MAX_URGENT_RUNS: i64 = MAX_CONDITIONAL;
 
 pub(super) struct Counting<'a> {
     guild: GuildId,
@@ -185,14 +186,20 @@ impl<'a> Counting<'a> {
             }
             let Ok(settlement) = self.pay(db, hunter, &quest)? else { continue };
             paid.push(settlement);
-            urgent += i64::from(!self.may_wait(hunter, &quest));
-            if urgent > MAX_RUNS {
+            if self.may_wait(hunter, &quest) {
+                continue;
+            }
+            // Counting the runs that are still to come makes a refusal quick.
+            let progress = self.hunters.get(&hunter).and_then(Option::as_ref);
+            let runs = progress.map_or(1, |progress| quest.runs_filled(&progress.tallies, self.now));
+            if urgent + runs > MAX_URGENT_RUNS {
                 let is_one_report = self.reporter.is_some() && self.hunters.len() == 1;
                 let (field, cure) =
                     if is_one_report { ("amount", "report less") } else { ("hunter_ids", "name fewer") };
-                let fault = format!("would pay over {MAX_RUNS} runs of automatic quests at once: {cure}");
+                let fault = format!("would pay over {MAX_URGENT_RUNS} runs of automatic quests at once: {cure}");
                 return Err(FieldError::new(field, fault).into());
             }
+            urgent += 1;
         }
         Ok(paid)
     }
@@ -202,7 +209,8 @@ impl<'a> Counting<'a> {
     fn may_wait(&self, hunter: UserId, quest: &Quest) -> bool {
         let progress = self.hunters.get(&hunter).and_then(Option::as_ref);
         !quest.must_pay_at_once()
-            && (self.reporter.is_none() || progress.is_some_and(|progress| progress.had_filled(quest, self.now)))
+            && (self.reporter.is_none()
+                || progress.is_some_and(|it| quest.runs_filled(&it.stored_tallies, self.now) > 0))
     }
 
     /// The inner error says why the quest does not pay.

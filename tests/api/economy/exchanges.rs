@@ -254,8 +254,8 @@ fn an_edit_an_import_or_a_deletion_drops_no_announcement_that_is_due() {
     assert_eq!(heard(), ["shop.item_opened"]);
 
     close_at("now()");
-    import(&guild.master, "items", "name,shop_stock\nRope,9\n").expect_ok();
-    assert_eq!(guild.master.read(&sale.path)["stock"], 9);
+    import(&guild.master, "items", "name,shop_price\nRope,9 copper\n").expect_ok();
+    assert_eq!(guild.master.read(&sale.path)["price_coppers"], 9);
     eventually("the closing is announced", || heard().len() == 2);
 
     close_at("NULL");

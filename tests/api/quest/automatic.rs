@@ -167,9 +167,9 @@ fn a_report_that_would_fill_too_many_runs_is_refused_and_earlier_ones_refuse_non
     assert_eq!((aria.purse(), aria.list("/hunters/me/counters").len()), (0, 0));
 
     guild.master.patch(&bounty.path, tasks(&[("wolf", 2000)])).expect_ok();
-    report(1001).expect_ok();
+    report(201).expect_ok();
     guild.master.patch(&bounty.path, tasks(&[("wolf", 1)])).expect_ok();
-    assert_eq!([1, 1].map(|amount| paid(&report(amount)).len()), [1000, 3]);
+    assert_eq!([1, 1].map(|amount| paid(&report(amount)).len()), [200, 3]);
     guild.assert_balanced();
 }
 
