@@ -12,7 +12,7 @@ use crate::report::{grouped, milliseconds, print_table, verdict};
 use crate::server::Server;
 use crate::testbed::Testbed;
 
-const MOST_GROWTH: f64 = 2.0;
+const MAX_GROWTH: f64 = 2.0;
 const WARM_UP: Duration = Duration::from_millis(100);
 const SAMPLE: Duration = Duration::from_millis(300);
 /// Of each rare kind of row there is just over a page, after all the others.
@@ -117,7 +117,7 @@ fn row((_, path, note, _): &Probe, bounded: bool, costs: &[f64]) -> Vec<String> 
     let mut row = vec![format!("`{path}`"), (*note).to_owned()];
     row.extend(costs.iter().map(|cost| format!("{cost:.2}")));
     row.push(format!("{growth:.1}x"));
-    row.push(if bounded && growth.is_finite() { verdict(growth <= MOST_GROWTH) } else { String::new() });
+    row.push(if bounded && growth.is_finite() { verdict(growth <= MAX_GROWTH) } else { String::new() });
     row
 }
 

@@ -11,9 +11,9 @@ use crate::server::peak_mib;
 use crate::testbed::Testbed;
 
 const ROWS: u32 = 100_000;
-const MOST_SLOWDOWN: f64 = 2.0;
-const MOST_MIB: f64 = 256.0;
-const MOST_REFUSAL_SECONDS: f64 = 1.0;
+const MAX_SLOWDOWN: f64 = 2.0;
+const MAX_MIB: f64 = 256.0;
+const MAX_REFUSAL_SECONDS: f64 = 1.0;
 
 type Format = fn(u32) -> Result<Vec<u8>>;
 
@@ -31,7 +31,7 @@ pub fn run(testbed: &Testbed) -> Result<()> {
         };
         let (refusal, import) = (time(ROWS + 1, 413)?, time(ROWS, 200)?);
         let (slowdown, peak) = (import / *as_csv.get_or_insert(import), peak_mib(server.pid()).unwrap_or(f64::NAN));
-        let is_met = slowdown <= MOST_SLOWDOWN && peak <= MOST_MIB && refusal <= MOST_REFUSAL_SECONDS;
+        let is_met = slowdown <= MAX_SLOWDOWN && peak <= MAX_MIB && refusal <= MAX_REFUSAL_SECONDS;
         let figures = [format!("{import:.1}"), format!("{slowdown:.2}"), format!("{peak:.0}"), format!("{refusal:.2}")];
         rows.push([name.to_owned()].into_iter().chain(figures).chain([verdict(is_met)]).collect());
     }

@@ -26,7 +26,7 @@ const AFTER_AN_ERROR: Duration = Duration::from_secs(1);
 const TIME_TO_FINISH: Duration = Duration::from_secs(6);
 /// With the two calls that a job usually has at most, it keeps a bot under Discord's 50 a second.
 const BETWEEN_JOBS: Duration = Duration::from_millis(40);
-const MOST_GUILDS_AT_ONCE: usize = 128;
+const MAX_GUILDS_AT_ONCE: usize = 128;
 /// Then the guild's place goes to whoever waits.
 const JOBS_IN_A_ROW: usize = 20;
 
@@ -79,7 +79,7 @@ impl Discord {
         bots.sort_by_cached_key(|_| rand::random::<u32>());
         for guild in bots.iter().filter(|bot| bot.wait == Some(Duration::ZERO)).map(|bot| bot.guild) {
             let running = &self.schedule.running;
-            if !running.send_if_modified(|running| running.len() < MOST_GUILDS_AT_ONCE && running.insert(guild)) {
+            if !running.send_if_modified(|running| running.len() < MAX_GUILDS_AT_ONCE && running.insert(guild)) {
                 continue;
             }
             let (discord, is_stopping) = (self.clone(), is_stopping.clone());

@@ -27,7 +27,7 @@ use crate::{
 const LONGEST_CONTENT: usize = 2000;
 /// Of a choice or an option of a menu.
 const LONGEST_LABEL: usize = 100;
-pub const MOST_CHOICES: usize = 25;
+pub const MAX_CHOICES: usize = 25;
 
 /// The body of a reply, a post or an edit. It pings nobody but those given to `mentioning`.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -80,7 +80,7 @@ impl Message {
             menu.option(SelectMenuOptionBuilder::new(label(&name), value).build())
         };
         let menu = SelectMenuBuilder::new(id, SelectMenuType::Text).placeholder(placeholder);
-        let menu = options.into_iter().take(MOST_CHOICES).fold(menu, add).build();
+        let menu = options.into_iter().take(MAX_CHOICES).fold(menu, add).build();
         self.components.push(ActionRowBuilder::new().component(menu).build().into());
         self
     }

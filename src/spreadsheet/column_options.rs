@@ -9,7 +9,7 @@ use super::{
 };
 use crate::domain::guild::rulebook::Rules;
 
-const MOST_MAPPED: usize = 256;
+const MAX_MAPPED: usize = 256;
 
 /// Headings, and the columns that they are to be read as; none for one that is not to be read.
 #[derive(Debug, Default)]
@@ -32,8 +32,8 @@ impl Mapping {
             if mapping.get(&heading).is_some() {
                 return Err(refuse(format!("names the heading \"{}\" twice", excerpt(&heading))));
             }
-            if mapping.0.len() == MOST_MAPPED {
-                return Err(refuse(format!("must name at most {MOST_MAPPED} headings")));
+            if mapping.0.len() == MAX_MAPPED {
+                return Err(refuse(format!("must name at most {MAX_MAPPED} headings")));
             }
             mapping.0.push((heading, column));
         }

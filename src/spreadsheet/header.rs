@@ -18,7 +18,7 @@ use crate::domain::guild::rulebook::Rules;
 
 const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
 /// How far down the header is looked for.
-pub const MOST_TITLE_ROWS: usize = 100;
+pub const MAX_TITLE_ROWS: usize = 100;
 
 /// How well a workbook's sheet suits an import, from worst to best.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -78,7 +78,7 @@ impl<'a> Header<'a> {
         let mut broken_quote = None;
         for (place, all_rows) in readings(content).into_iter().enumerate() {
             let mut rows = all_rows.clone();
-            for _ in 0..MOST_TITLE_ROWS {
+            for _ in 0..MAX_TITLE_ROWS {
                 match rows.find(|row| !row.as_ref().is_ok_and(Record::is_blank)) {
                     Some(Ok(mut record)) => {
                         if let Content::Grid(grid) = content {

@@ -32,7 +32,7 @@ pub use self::header::Fit;
 pub use self::outline::{Heading, Outline};
 pub use self::problem::{Problem, Problems};
 pub use self::row::Row;
-pub use self::table::{Layout, MOST_BYTES, MOST_ROWS, Table};
+pub use self::table::{Layout, MAX_BYTES, MAX_ROWS, Table};
 
 /// Why a file was refused.
 #[derive(Debug)]
@@ -44,7 +44,7 @@ pub enum Rejection {
 
 impl Rejection {
     fn too_many_rows() -> Self {
-        Self::TooLarge(format!("A sheet can have {MOST_ROWS} rows at most. Split it."))
+        Self::TooLarge(format!("A sheet can have {MAX_ROWS} rows at most. Split it."))
     }
 }
 

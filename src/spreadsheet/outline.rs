@@ -7,7 +7,7 @@ use super::{Layout, problem::excerpt};
 use crate::domain::guild::rulebook::Rules;
 
 /// As many as a workbook may have.
-const MOST_HEADINGS: usize = 256;
+const MAX_HEADINGS: usize = 256;
 
 /// How a file was read, as far as it could be.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
@@ -52,6 +52,6 @@ pub struct Heading {
 
 impl Heading {
     pub(super) fn listed(all: impl IntoIterator<Item = Self>) -> Vec<Self> {
-        all.into_iter().take(MOST_HEADINGS).collect()
+        all.into_iter().take(MAX_HEADINGS).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! What is wrong with a file, said so that its author can find and fix it.
 
 /// The most problems that one refusal lists; a wrong column would otherwise give one for each of 100,000 rows.
-const MOST_LISTED: usize = 200;
+const MAX_LISTED: usize = 200;
 const LONGEST_EXCERPT: usize = 40;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Problems {
         self.total += 1;
         let place = self.listed.partition_point(|earlier| earlier.row <= problem.row);
         self.listed.insert(place, problem);
-        self.listed.truncate(MOST_LISTED);
+        self.listed.truncate(MAX_LISTED);
     }
 
     pub fn missing_columns(&self) -> Vec<&'static str> {

@@ -11,7 +11,7 @@ use crate::domain::{
     types::{text::Name, value::word_enum},
 };
 
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 const LONGEST_VALUE: usize = 200;
 
 #[derive(Debug, Default)]
@@ -86,7 +86,7 @@ impl SheetReport {
     }
 
     fn list(&mut self, row: u32, action: RowAction, name: &Name, values: impl FnOnce() -> Vec<FieldChange>) {
-        if self.changes.len() < MOST_LISTED {
+        if self.changes.len() < MAX_LISTED {
             let mut change = RowChange { row, action, name: name.to_string(), fields: Vec::new(), values: Vec::new() };
             change.set_values(values());
             self.changes.push(change);
@@ -155,7 +155,7 @@ impl Warnings {
             return;
         }
         self.total += 1;
-        if first.len() < MOST_LISTED {
+        if first.len() < MAX_LISTED {
             first.push(Warning { row, field, code, message, repeats: 0 });
         }
     }
@@ -168,7 +168,7 @@ impl Warnings {
     pub fn into_listed(self) -> Vec<Warning> {
         let mut turns = Vec::from_iter(self.first.into_values().flat_map(|first| first.into_iter().enumerate()));
         turns.sort_by_key(|(turn, _)| *turn);
-        let mut listed = Vec::from_iter(turns.into_iter().take(MOST_LISTED).map(|(_, warning)| warning));
+        let mut listed = Vec::from_iter(turns.into_iter().take(MAX_LISTED).map(|(_, warning)| warning));
         listed.sort_by_key(|warning| warning.row);
         for warning in listed.iter_mut().filter(|warning| warning.repeats > 0) {
             warning.message += &format!(" This goes for {} rows.", warning.repeats + 1);

@@ -14,9 +14,9 @@ use super::{
 };
 use crate::domain::guild::rulebook::Rules;
 
-pub const MOST_BYTES: usize = 16 << 20;
-pub const MOST_ROWS: usize = 100_000;
-const MOST_IGNORED_LISTED: usize = 200;
+pub const MAX_BYTES: usize = 16 << 20;
+pub const MAX_ROWS: usize = 100_000;
+const MAX_IGNORED_LISTED: usize = 200;
 
 /// The columns of one kind of sheet.
 pub struct Layout {
@@ -98,7 +98,7 @@ impl<'a> Table<'a> {
                 rows += 1;
             }
             empty.retain(|&index| record.cell(index).is_empty());
-            if rows > MOST_ROWS {
+            if rows > MAX_ROWS {
                 return Err(Rejection::too_many_rows());
             }
             match table.overflow(&record) {
@@ -108,7 +108,7 @@ impl<'a> Table<'a> {
             }
         }
         let headings = Vec::from_iter(used.into_iter().map(|index| header.heading(index, layout)));
-        let ignored = headings.iter().filter(|heading| heading.column.is_none()).take(MOST_IGNORED_LISTED);
+        let ignored = headings.iter().filter(|heading| heading.column.is_none()).take(MAX_IGNORED_LISTED);
         table.ignored_columns = ignored.map(|ignored| ignored.heading.clone()).collect();
         outline.headings = Heading::listed(headings);
         table.header.columns.iter_mut().for_each(|column| column.is_empty = empty.contains(&column.index));

@@ -26,7 +26,7 @@ use crate::{
 };
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const MOST_BYTES_READ: u64 = 64 * 1024;
+const MAX_BYTES_READ: u64 = 64 * 1024;
 /// Each connection holds two, and the headers of an answer must fit in one.
 const BUFFER_BYTES: usize = 16 * 1024;
 
@@ -102,7 +102,7 @@ fn read(response: ureq::http::Response<ureq::Body>) -> Response {
     let header = |name| Some(head.headers.get(name)?.to_str().ok()?.to_owned());
     // Reading it frees the connection for the next event. The status stands even if this fails.
     let mut body = Vec::new();
-    let _broke_off = content.into_reader().take(MOST_BYTES_READ).read_to_end(&mut body);
+    let _broke_off = content.into_reader().take(MAX_BYTES_READ).read_to_end(&mut body);
     Response {
         status: head.status.as_u16(),
         retry_after: header("retry-after"),

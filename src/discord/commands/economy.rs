@@ -26,7 +26,7 @@ use crate::{
         Db, Result, Window,
         discord::{Features, member::Member},
         economy::{
-            gift::{GiftOrSpending, Transfer},
+            gift::{GiftOrSpending, Purpose},
             item,
             leaderboard::{self, LeaderboardRow},
             shop::{self, ListingFilter, Order},
@@ -158,10 +158,10 @@ fn pay(db: &mut Db, request: &Request) -> Result<Message> {
     let member = request.sender.member(db)?;
     let to = request.hunter(db, &member, "to")?;
     let amount = Coppers(required("amount", request.money::<1, MAX_AMOUNT>("amount")?)?.get());
-    let gift = Transfer {
+    let gift = GiftOrSpending {
         player: member.playing.clone(),
         bundle: Bundle { amount, ..Bundle::default() },
-        kind: GiftOrSpending::Gift { to: HunterKey::Id(to), memo: request.text("memo")? },
+        kind: Purpose::Gift { to: HunterKey::Id(to), memo: request.text("memo")? },
         if_match: Box::new(|_| Ok(())),
     };
     request.once(db, |db| {

@@ -25,7 +25,7 @@ use twilight_model::{
 
 use self::choice::Suggest;
 pub use self::{request::Request, review::form_for};
-use super::message::{MOST_CHOICES, Message};
+use super::message::{MAX_CHOICES, Message};
 use crate::{
     domain::{error::Code, guild::rulebook::Rules},
     service::{Db, Error, Result, discord::Features},
@@ -137,7 +137,7 @@ pub fn suggest(db: &mut Db, request: &Request) -> Result<Vec<CommandOptionChoice
     });
     let (typed, suggest) = focused.ok_or_else(out_of_date)?;
     let member = request.sender.member(db)?;
-    let choices = choice::matching(db, &member, suggest, typed)?.into_iter().take(MOST_CHOICES);
+    let choices = choice::matching(db, &member, suggest, typed)?.into_iter().take(MAX_CHOICES);
     let choices = choices.map(|choice| CommandOptionChoice {
         name: choice.label(),
         name_localizations: None,

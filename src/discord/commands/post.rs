@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     discord::{
-        message::{MOST_CHOICES, Message, goods, title},
+        message::{MAX_CHOICES, Message, goods, title},
         session_message::when,
     },
     domain::{
@@ -39,14 +39,14 @@ use crate::{
 pub const COMMANDS: &[Command] =
     &[Command { options, ..Command::new("post", "For officers: post a quest or a session", post) }];
 
-const MOST_WEEKS: i64 = CopyCount::GREATEST;
+const MAX_WEEKS: i64 = CopyCount::GREATEST;
 
 fn words<W: Word>(words: &[W]) -> impl Iterator<Item = (&'static str, &'static str)> {
     words.iter().map(|word| (word.as_str(), word.as_str()))
 }
 
 fn options(rules: &Rules) -> Vec<CommandOption> {
-    let ranks = rules.ranks.iter().take(MOST_CHOICES).map(|rank| (rank.name.as_str(), rank.key.as_str()));
+    let ranks = rules.ranks.iter().take(MAX_CHOICES).map(|rank| (rank.name.as_str(), rank.key.as_str()));
     let mut options = vec![
         text_option::<Name>("title", "Its title").required(true).build(),
         StringBuilder::new("rank", "Its rank. Left out, the lowest").choices(ranks).build(),
@@ -71,7 +71,7 @@ fn options(rules: &Rules) -> Vec<CommandOption> {
                 .build(),
             IntegerBuilder::new("weeks", "For a weekly session: how many to post")
                 .min_value(1)
-                .max_value(MOST_WEEKS)
+                .max_value(MAX_WEEKS)
                 .build(),
         ]);
     }
@@ -113,8 +113,7 @@ fn post(db: &mut Db, request: &Request) -> Result<Message> {
     };
     let target = target.ok_or_else(|| FieldError::new("rank", "has no quests of that type"))?;
     let seats: Option<Seats> = request.number("seats")?;
-    let further_weeks =
-        request.number::<1, MOST_WEEKS>("weeks")?.and_then(|weeks| CopyCount::new(weeks.get() - 1).ok());
+    let further_weeks = request.number::<1, MAX_WEEKS>("weeks")?.and_then(|weeks| CopyCount::new(weeks.get() - 1).ok());
     // The API's refusal would name its own fields.
     let for_sessions = ["starts", "location", "length", "seating"].into_iter().find(|name| request.raw(name).is_some());
     if let Some(name) = for_sessions.or(further_weeks.map(|_| "weeks")).filter(|_| seats.is_none()) {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     discord::{
-        message::{MOST_CHOICES, Message, bold, title},
+        message::{MAX_CHOICES, Message, bold, title},
         session_message::{reference, when},
     },
     domain::{
@@ -63,7 +63,7 @@ fn sessions(db: &mut Db, request: &Request) -> Result<Message> {
         when: Some(Timing::Upcoming),
         ..QuestFilter::default()
     };
-    let window = Window { limit: u16::try_from(MOST_CHOICES).unwrap_or(u16::MAX), after: None };
+    let window = Window { limit: u16::try_from(MAX_CHOICES).unwrap_or(u16::MAX), after: None };
     let (mut lines, mut to_join, mut to_leave) = (Vec::new(), Vec::new(), Vec::new());
     for quest in listed(db, &member, filter, window)? {
         let own = joined.iter().find(|(id, _)| *id == quest.id);

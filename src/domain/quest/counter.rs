@@ -18,10 +18,10 @@ use crate::domain::{
 };
 
 /// The constraint `counter_limit` has the same number.
-pub const MOST_COUNTERS: usize = 200;
+pub const MAX_COUNTERS: usize = 200;
 
 pub fn too_many_counters() -> Refusal {
-    Code::TooManyCounters.because(format!("A guild counts at most {MOST_COUNTERS} keys. Delete a counter first."))
+    Code::TooManyCounters.because(format!("A guild counts at most {MAX_COUNTERS} keys. Delete a counter first."))
 }
 
 /// A key, with all that a report must know of the automatic quests that have it as a task.

@@ -3,7 +3,7 @@
 use crate::{
     service::{
         Db, Error, Result,
-        economy::gift::Transfer,
+        economy::gift::GiftOrSpending,
         idempotency::{self, IdempotentRequest, Responded, Response},
         quest::{claim::ClaimQuest, lifecycle::QuestStep, take::Take, tasks::ReportProgress},
         use_case::{UseCase, catch_panic, load_all},
@@ -25,7 +25,7 @@ type Render<T> = Box<dyn Fn(T) -> Result<Decision<Response>> + Send>;
 
 use_cases! {
     /// The writes that can be batched.
-    Write of WriteJob { Take, ClaimQuest, QuestStep, ReportProgress, Transfer }
+    Write of WriteJob { Take, ClaimQuest, QuestStep, ReportProgress, GiftOrSpending }
 }
 
 pub struct PendingWrite {
@@ -101,7 +101,7 @@ fn decide_all(db: &mut Db, writes: &[&Write]) -> Vec<Result<Decision<Response>>>
             Write::ClaimQuest(job) => claims.push((index, &**job)),
             Write::QuestStep(job) => steps.push((index, &**job)),
             Write::ReportProgress(job) => reports.push((index, &**job)),
-            Write::Transfer(job) => transfers.push((index, &**job)),
+            Write::GiftOrSpending(job) => transfers.push((index, &**job)),
         }
     }
     let by_use_case =

@@ -30,7 +30,7 @@ pub(super) const MENTIONED: [&str; 7] = [
 ];
 
 /// So many mentions fit a message beside its text.
-const MOST_MENTIONS: i64 = 40;
+const MAX_MENTIONS: i64 = 40;
 
 /// One notification, or several that say the same to different members.
 pub struct Notice {
@@ -59,7 +59,7 @@ pub(super) enum Next {
 /// Mentions come first. Without a channel, they are direct messages like the rest.
 pub(super) fn next(db: &mut Db, bot: &Bot) -> Result<Next> {
     let guild = bot.guild;
-    let mut queued = store::discord::notice::oldest(db, guild, true, MOST_MENTIONS)?;
+    let mut queued = store::discord::notice::oldest(db, guild, true, MAX_MENTIONS)?;
     if queued.is_empty() {
         queued = store::discord::notice::oldest(db, guild, false, 1)?;
     }

@@ -24,30 +24,30 @@ use crate::{
 };
 
 /// A gift or a spending. Its output is the player's hunter afterwards.
-pub struct Transfer {
+pub struct GiftOrSpending {
     pub player: Player,
     pub bundle: Bundle,
-    pub kind: GiftOrSpending,
+    pub kind: Purpose,
     pub if_match: OwnedPrecondition<Hunter>,
 }
 
-pub enum GiftOrSpending {
+pub enum Purpose {
     Gift { to: HunterKey, memo: Option<LongText> },
     Spending { memo: LongText },
 }
 
-pub struct LoadedTransfer {
+pub struct LoadedHoldings {
     builder: TransferBuilder,
     from: Holdings,
     to: Option<Holdings>,
     actor: Actor,
 }
 
-impl UseCase for Transfer {
-    type Loaded = LoadedTransfer;
+impl UseCase for GiftOrSpending {
+    type Loaded = LoadedHoldings;
     type Output = Decision<Hunter>;
 
-    fn load_many(db: &mut Db, transfers: &[&Self]) -> Result<Vec<Result<LoadedTransfer>>> {
+    fn load_many(db: &mut Db, transfers: &[&Self]) -> Result<Vec<Result<LoadedHoldings>>> {
         let named = transfers.iter().filter_map(|transfer| Some((&*transfer.player, transfer.receiver()?)));
         let mut receivers = resolve_many(db, &Vec::from_iter(named))?.into_iter();
         let keys = Vec::from_iter(transfers.iter().map(|transfer| {
@@ -65,21 +65,21 @@ impl UseCase for Transfer {
             let from = own(&transfer.player, holdings.next())?;
             let to = transfer.receiver().map(|to| holdings.next().ok_or_else(|| bad_receiver(to, NO_HUNTER)));
             let actor = transfer.player.actor(db, &[Some(from.hunter.hunter_ref())])?;
-            Ok(LoadedTransfer { builder, from, to: to.transpose()?, actor })
+            Ok(LoadedHoldings { builder, from, to: to.transpose()?, actor })
         });
         Ok(loaded.collect())
     }
 
-    fn decide(&self, LoadedTransfer { mut builder, mut from, to, actor }: LoadedTransfer) -> Result<Decision<Hunter>> {
+    fn decide(&self, LoadedHoldings { mut builder, mut from, to, actor }: LoadedHoldings) -> Result<Decision<Hunter>> {
         refuse_any(builder.catalog.unknown("loot", &self.bundle.loot))?;
         (self.if_match)(Some(&from.hunter))?;
         let money_before = from.hunter.money;
         match &self.kind {
-            GiftOrSpending::Gift { memo, .. } => {
+            Purpose::Gift { memo, .. } => {
                 let mut to = to.ok_or_else(|| Error::internal("a gift's receiver was not loaded"))?;
                 builder.give(&mut from, &mut to, &self.bundle, memo.as_ref().map(LongText::as_str))?;
             }
-            GiftOrSpending::Spending { memo } => builder.spend(&mut from, &self.bundle, memo.as_str())?,
+            Purpose::Spending { memo } => builder.spend(&mut from, &self.bundle, memo.as_str())?,
         }
         let hunter = from.hunter;
         let changes = ChangeSet {
@@ -91,11 +91,11 @@ impl UseCase for Transfer {
     }
 }
 
-impl Transfer {
+impl GiftOrSpending {
     fn receiver(&self) -> Option<&HunterKey> {
         match &self.kind {
-            GiftOrSpending::Gift { to, .. } => Some(to),
-            GiftOrSpending::Spending { .. } => None,
+            Purpose::Gift { to, .. } => Some(to),
+            Purpose::Spending { .. } => None,
         }
     }
 

@@ -11,7 +11,7 @@ use crate::{
         event::{CounterEvent, Event},
         quest::{
             automatic::{is_in_loop, listeners},
-            counter::{Days, MOST_COUNTERS, too_many_counters},
+            counter::{Days, MAX_COUNTERS, too_many_counters},
             options::QuestOptions,
         },
         types::{
@@ -98,7 +98,7 @@ pub(in crate::service) fn plan(db: &mut Db, guild: GuildId, edits: &[CountingEdi
     let mut known = BTreeSet::from_iter(stored.iter().map(|(_, key)| key.as_str()));
     let named = edits.iter().flat_map(|edit| edit.new.automatic_keys().chain(&edit.new.counts_toward));
     let new_counters = Vec::from_iter(named.filter(|key| known.insert(key.as_str())).cloned());
-    if known.len() > MOST_COUNTERS {
+    if known.len() > MAX_COUNTERS {
         return Err(too_many_counters().into());
     }
 

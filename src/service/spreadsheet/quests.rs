@@ -36,7 +36,7 @@ use crate::{
     },
 };
 
-const MOST_ANNOUNCED: usize = 100;
+const MAX_ANNOUNCED: usize = 100;
 
 /// Imports the table in batches, to bound memory. Returns the first quests that it created.
 pub fn import(
@@ -184,7 +184,7 @@ impl QuestImport {
             if line.changes_chain() || links.names(external_id) {
                 self.new_ids.insert(placeholder_id(line.row), id);
             }
-            if self.announced.len() < MOST_ANNOUNCED
+            if self.announced.len() < MAX_ANNOUNCED
                 && line.definition.terms.options.window().is_open(chrono::Utc::now())
             {
                 self.announced.push(ImportedQuest {

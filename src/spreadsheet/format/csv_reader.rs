@@ -10,7 +10,7 @@ use super::record::Record;
 use crate::spreadsheet::Problem;
 
 /// The width of an Excel sheet. It bounds the memory that one row can take.
-const MOST_COLUMNS: usize = 16_384;
+const MAX_COLUMNS: usize = 16_384;
 
 /// The rows of a text. It ends after the first problem, since nothing past a broken quote can be trusted.
 #[derive(Debug, Clone)]
@@ -32,7 +32,7 @@ impl<'a> Records<'a> {
     fn cells(&mut self) -> Result<Vec<Cow<'a, str>>, &'static str> {
         let mut cells = vec![self.cell()?];
         while let Some(rest) = self.rest.strip_prefix(self.separator) {
-            if cells.len() == MOST_COLUMNS {
+            if cells.len() == MAX_COLUMNS {
                 return Err("has more columns than a spreadsheet can hold");
             }
             self.rest = rest;
@@ -144,7 +144,7 @@ mod tests {
 
     #[test]
     fn a_row_is_at_most_as_wide_as_a_spreadsheet() {
-        assert!(read(&",".repeat(MOST_COLUMNS - 1)).is_ok());
-        assert!(read(&",".repeat(MOST_COLUMNS)).is_err());
+        assert!(read(&",".repeat(MAX_COLUMNS - 1)).is_ok());
+        assert!(read(&",".repeat(MAX_COLUMNS)).is_err());
     }
 }

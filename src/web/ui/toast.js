@@ -5,7 +5,7 @@ import { icon } from "./icons.js";
 
 const SHOWN_MS = { good: 5000, bad: 9000, notification: 7000 };
 const ICONS = /** @type {const} */ ({ good: "check", bad: "warning", lasting: "scroll", notification: "bell" });
-const MOST_LASTING = 2;
+const MAX_LASTING = 2;
 // A notification may replace any toast but an error once that has been shown for this long.
 const LEAST_SHOWN_MS = 2000;
 const RECHECK_MS = 250;
@@ -46,7 +46,7 @@ function show(message, tone) {
   for (const other of [...container.children]) {
     if (!other.matches(".lasting") || other.textContent === message) other.remove();
   }
-  if (tone === "lasting" && container.childElementCount >= MOST_LASTING) container.firstElementChild?.remove();
+  if (tone === "lasting" && container.childElementCount >= MAX_LASTING) container.firstElementChild?.remove();
   container.append(note);
   lastShownAt = performance.now();
   return note;

@@ -43,7 +43,7 @@ fn an_award_that_fails_for_one_hunter_is_refused_whole_and_names_them() {
         (&bram, coppers(-11), "insufficient_funds"),
         (&bram, json!({"renown": -6}), "not_enough_renown"),
         (&bram, bundle(1, &rope, -3), "not_enough_items"),
-        (&bram, bundle(1, &rope, MOST_OF_AN_ITEM - 1), "balance_limit"),
+        (&bram, bundle(1, &rope, MAX_OF_AN_ITEM - 1), "balance_limit"),
         (&veteran, json!({"renown": -1}), "hunter_in_party"),
     ] {
         let reply = guild.master.award(&[(&aria, bundle(5, &rope, 1)), (hunter, award)], true);

@@ -107,7 +107,7 @@ fn a_full_stack_of_one_outcome_cannot_be_used_to_draw_again() {
     let guild = Guild::new();
     let [dust, ruby] = ["Dust", "Ruby"].map(|name| item(&guild, name));
     let chest = guild.create(SHOP, offer(json!({"rolls": [roll(1, &dust, 1), roll(1_000_000, &ruby, 1)]}), json!({})));
-    let aria = guild.hunter_owning(bundle(0, &dust, MOST_OF_AN_ITEM - 1));
+    let aria = guild.hunter_owning(bundle(0, &dust, MAX_OF_AN_ITEM - 1));
 
     buy(&aria, &chest, 2).expect_problem(409, "balance_limit");
     buy(&aria, &chest, 1).expect_ok();
@@ -120,9 +120,9 @@ fn the_largest_order_is_refused_and_overflows_nothing() {
     let aria = guild.hunter_owning(bundle(5, &gems, 5));
     for (contents, terms, code) in [
         (coppers(1), json!({"price_coppers": most}), "insufficient_funds"),
-        (coppers(1), json!({"price_items": loot(&gems, MOST_OF_AN_ITEM)}), "not_enough_items"),
+        (coppers(1), json!({"price_items": loot(&gems, MAX_OF_AN_ITEM)}), "not_enough_items"),
         (coppers(most), json!({"limit": {"count": 1_000_000, "per": "ever"}}), "balance_limit"),
-        (bundle(0, &gems, MOST_OF_AN_ITEM), json!({"limit": {"count": 1_000_000, "per": "ever"}}), "balance_limit"),
+        (bundle(0, &gems, MAX_OF_AN_ITEM), json!({"limit": {"count": 1_000_000, "per": "ever"}}), "balance_limit"),
     ] {
         buy(&aria, &guild.create(SHOP, offer(contents, terms)), 1_000_000).expect_problem(409, code);
     }

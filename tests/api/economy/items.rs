@@ -69,7 +69,7 @@ fn an_item_that_is_sold_or_owned_stays_and_its_history_outlives_it() {
 fn the_shop_sells_no_foreign_item_and_none_beyond_the_limit() {
     let guild = Guild::new();
     let (rope, foreign) = (guild.item(), guild.other_guild().item());
-    let aria = guild.hunter_owning(bundle(20, &rope, MOST_OF_AN_ITEM - 1));
+    let aria = guild.hunter_owning(bundle(20, &rope, MAX_OF_AN_ITEM - 1));
     let terms = |item: &Resource| json!({"ware": {"kind": "item", "item_id": item.id}, "price_coppers": 10});
     guild.master.post("/shop/items", terms(&foreign)).expect_invalid(&["ware.item_id"]);
     let listing = guild.create("/shop/items", terms(&rope));
@@ -77,7 +77,7 @@ fn the_shop_sells_no_foreign_item_and_none_beyond_the_limit() {
     aria.post_empty(&listing.at("buy")).expect_ok();
     aria.post_empty(&listing.at("buy")).expect_problem(409, "balance_limit");
 
-    assert_eq!(aria.wealth(&rope), (10, MOST_OF_AN_ITEM));
+    assert_eq!(aria.wealth(&rope), (10, MAX_OF_AN_ITEM));
 }
 
 #[test]

@@ -13,7 +13,7 @@ mod trades;
 
 use crate::support::*;
 
-const MOST_OF_AN_ITEM: i64 = 1_000_000_000;
+const MAX_OF_AN_ITEM: i64 = 1_000_000_000;
 
 /// The data of the events of this type that the client sees.
 fn event_data(client: &Client, event_type: &str) -> Value {

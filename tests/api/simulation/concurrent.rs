@@ -12,7 +12,7 @@ use super::master_by_key;
 use crate::support::*;
 
 const PLAYERS: u64 = 6;
-const MOST_HUNTERS: usize = 9;
+const MAX_HUNTERS: usize = 9;
 
 /// What the players were told had happened.
 #[derive(Default)]
@@ -72,7 +72,7 @@ impl Player<'_> {
         let roster: Vec<_> = (0..self.dice.between(2, 3)).map(|_| self.dice.id_among(&everyone)).collect();
         let (power, mode) = (self.dice.pick(&[35, 45, 70, 85, 100, 100]), self.dice.pick(&["solo", "party"]));
         let (client, method, path, body) = match self.dice.below(40) {
-            0..3 if everyone.len() < MOST_HUNTERS => {
+            0..3 if everyone.len() < MAX_HUNTERS => {
                 (master, "POST", "/hunters".into(), json!({"username": name, "name": name, "power": power}))
             }
             0 => (master, "DELETE", own, none),

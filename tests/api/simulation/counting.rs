@@ -12,7 +12,7 @@ use super::settings;
 use crate::support::*;
 
 const KEYS: [Key; 4] = ["boar", "daily", "den", "wolf"];
-const MOST_QUESTS: usize = 10;
+const MAX_QUESTS: usize = 10;
 
 const MOVES: &[(usize, Move)] =
     &[(8, post), (24, report), (4, correct), (12, claim), (3, let_days_pass), (1, suspend), (14, read)];
@@ -27,11 +27,11 @@ fn any_quest(play: &mut Play) -> Id {
 
 fn post(play: &mut Play) {
     let other = any_quest(play);
-    if play.model.counting.quests.len() >= MOST_QUESTS && play.dice.one_in(2) {
+    if play.model.counting.quests.len() >= MAX_QUESTS && play.dice.one_in(2) {
         return play.act(Actor::Master, &format!("DELETE /quests/{other}"), Value::Null, |model, _| {
             model.counting.delete(other)
         });
-    } else if play.model.counting.quests.len() >= MOST_QUESTS {
+    } else if play.model.counting.quests.len() >= MAX_QUESTS {
         return;
     }
     let dice = &mut play.dice;

@@ -8,7 +8,7 @@ use super::moves::id_of;
 use super::play::Play;
 use crate::support::{Value, json};
 
-const MOST_EXCHANGES: usize = 4;
+const MAX_EXCHANGES: usize = 4;
 
 /// Mostly none. Its times are too far off to pass during a game.
 pub fn some_window(play: &mut Play) -> Window {
@@ -33,7 +33,7 @@ pub fn list(play: &mut Play) {
     let stock = (dice.one_in(3) || (ware.amount > 0 && price.loot.is_some())).then(|| dice.between(0, 9));
     let exchange = Exchange { price, ware, rolls, stock, limit, window };
     let body = exchange.json();
-    if play.model.exchanges.len() < MOST_EXCHANGES {
+    if play.model.exchanges.len() < MAX_EXCHANGES {
         return play.manage("POST /shop/items", body, |model, reply| model.save_exchange(id_of(reply), exchange));
     }
     let id = play.dice.pick(&Vec::from_iter(play.model.exchanges.keys().copied()));

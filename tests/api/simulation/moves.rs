@@ -58,8 +58,8 @@ pub const OTHER_MOVES: &[(usize, Move)] = &[
 ];
 
 // The guild stays small, so that moves collide and every list fits on one page.
-const MOST_HUNTERS: usize = 14;
-const MOST_ITEMS: usize = 6;
+const MAX_HUNTERS: usize = 14;
+const MAX_ITEMS: usize = 6;
 
 const POWERS: [i64; 18] = [20, 21, 29, 30, 40, 41, 50, 60, 61, 67, 79, 80, 81, 99, 100, 100, 100, 101];
 
@@ -84,7 +84,7 @@ fn contested_name(play: &mut Play, stem: &str) -> String {
 }
 
 fn hire(play: &mut Play) {
-    if play.model.hunters.len() >= MOST_HUNTERS {
+    if play.model.hunters.len() >= MAX_HUNTERS {
         return dismiss(play);
     }
     let (username, name, power) = (contested_name(play, "zoë"), play.fresh_name(), power(play));
@@ -99,7 +99,7 @@ fn edit_hunter(play: &mut Play) {
 }
 
 fn dismiss(play: &mut Play) {
-    if play.model.hunters.len() < MOST_HUNTERS / 2 {
+    if play.model.hunters.len() < MAX_HUNTERS / 2 {
         return hire(play);
     }
     let id = play.any_hunter();
@@ -229,7 +229,7 @@ fn stock_shop(play: &mut Play) {
     let id = play.dice.id_among(play.model.shop.keys());
     let (price, stock) = (play.dice.pick(&[1, 50, 900, 6_000]), play.dice.pick(&[None, Some(0), Some(1), Some(3)]));
     let mut body = json!({"price_coppers": price, "stock": stock});
-    if play.model.shop.len() < MOST_ITEMS {
+    if play.model.shop.len() < MAX_ITEMS {
         let wares = [Ware::Potion(play.dice.below(3)), Ware::Gear(play.dice.pick(&SLOTS), play.dice.between(0, 60))];
         let ware = play.dice.pick(&wares);
         body["ware"] = ware.json();

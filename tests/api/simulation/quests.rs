@@ -8,7 +8,7 @@ use super::quest_options;
 use crate::support::{Value, json, merged};
 
 /// Runs come on top of these.
-const MOST_QUESTS: usize = 34;
+const MAX_QUESTS: usize = 34;
 
 fn objective(play: &mut Play) -> Objective {
     // Now and then, a type that this game lacks.
@@ -29,7 +29,7 @@ fn reward_for(play: &mut Play, objective: Objective) -> i64 {
 }
 
 pub fn post_quest(play: &mut Play) {
-    if play.model.quests.len() >= MOST_QUESTS {
+    if play.model.quests.len() >= MAX_QUESTS {
         return withdraw_quest(play);
     }
     let (title, objective, review) = (play.fresh_name(), objective(play), play.dice.one_in(3));

@@ -6,8 +6,8 @@ use super::moves::id_of;
 use super::play::Play;
 use crate::support::{Value, json, merged};
 
-const MOST_ITEMS: usize = 3;
-const MOST_TRADES: usize = 4;
+const MAX_ITEMS: usize = 3;
+const MAX_TRADES: usize = 4;
 
 /// Mostly what the hunter can afford, sometimes all they have, and sometimes more.
 fn goods_of(play: &mut Play, hunter: Id) -> Goods {
@@ -24,7 +24,7 @@ fn goods_of(play: &mut Play, hunter: Id) -> Goods {
 pub fn create_item(play: &mut Play) {
     let (known, tradable) = (Vec::from_iter(play.model.tradable.keys().copied()), !play.dice.one_in(5));
     let body = json!({"name": play.fresh_name(), "tradable": tradable});
-    if known.len() < MOST_ITEMS {
+    if known.len() < MAX_ITEMS {
         return play.manage("POST /items", body, |model, reply| model.create_item(id_of(reply), tradable));
     }
     let id = play.dice.pick(&known);
@@ -58,7 +58,7 @@ pub fn spend(play: &mut Play) {
 
 pub fn trade(play: &mut Play) {
     let open = Vec::from_iter(play.model.trades.iter().map(|(id, trade)| (*id, trade.to)));
-    if play.dice.below(MOST_TRADES) >= open.len() {
+    if play.dice.below(MAX_TRADES) >= open.len() {
         let (from, to) = (play.living_hunter(), play.living_hunter());
         let trade = Trade { from, to, give: goods_of(play, from), want: goods_of(play, to) };
         let body = json!({"kind": "trade", "to_hunter_id": to, "give": trade.give.json(), "want": trade.want.json()});

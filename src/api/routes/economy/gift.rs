@@ -19,7 +19,7 @@ use crate::{
     service::{
         Result,
         auth::access::Player,
-        economy::gift::{GiftOrSpending, Transfer},
+        economy::gift::{GiftOrSpending, Purpose},
     },
 };
 
@@ -59,8 +59,8 @@ async fn give_gift(call: Call<Player, NewGift>) -> ApiResult {
     let request = |player, new: NewGift| {
         let to = receiver(new.to_hunter_id, new.to_external_id.as_ref())?;
         let bundle = bundle("amount_coppers", new.amount_coppers, &new.loot, new.gear_ids.as_ref())?;
-        let kind = GiftOrSpending::Gift { to, memo: new.memo };
-        Ok(Transfer { player, bundle, kind, if_match: if_match.owned::<HunterBody, _>() })
+        let kind = Purpose::Gift { to, memo: new.memo };
+        Ok(GiftOrSpending { player, bundle, kind, if_match: if_match.owned::<HunterBody, _>() })
     };
     call.write(request, |giver| Reply::ok(HunterBody::from(giver))).await
 }
@@ -103,8 +103,8 @@ async fn make_spending(call: Call<Player, NewSpending>) -> ApiResult {
     let if_match = call.if_match();
     let request = |player, new: NewSpending| {
         let bundle = bundle("amount_coppers", new.amount_coppers, &new.loot, None)?;
-        let kind = GiftOrSpending::Spending { memo: new.memo.0 };
-        Ok(Transfer { player, bundle, kind, if_match: if_match.owned::<HunterBody, _>() })
+        let kind = Purpose::Spending { memo: new.memo.0 };
+        Ok(GiftOrSpending { player, bundle, kind, if_match: if_match.owned::<HunterBody, _>() })
     };
     call.write(request, |hunter| Reply::ok(HunterBody::from(hunter))).await
 }

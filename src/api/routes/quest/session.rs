@@ -28,7 +28,7 @@ use crate::{
     },
 };
 
-const MOST_AWARDS: usize = 20;
+const MAX_AWARDS: usize = 20;
 
 pub fn routes(config: &mut Routes) {
     config.service(start_quest).service(settle_quest).service(get_settlement).service(amend_quest);
@@ -112,7 +112,7 @@ input! {
         /// In place of the rulebook's. Needs `rewards`.
         host_reward: Option<HostReward>,
         /// Each hunter once. They count as earned. Needs `rewards`.
-        awards: AtMost<SessionAward, MOST_AWARDS>,
+        awards: AtMost<SessionAward, MAX_AWARDS>,
         /// As for `start`. For a quest that is already held, they must be its holders.
         hunter_ids: Option<HunterIds>,
     }
@@ -191,8 +191,8 @@ input! {
     }
     check |reader| {
         refuse_repeat(awards.as_ref().and_then(Option::as_deref), reader);
-        if awards.iter().flatten().any(|awards| awards.len() > MOST_AWARDS) {
-            reader.at("awards", |reader| reader.refuse::<()>(format!("must have at most {MOST_AWARDS} entries")));
+        if awards.iter().flatten().any(|awards| awards.len() > MAX_AWARDS) {
+            reader.at("awards", |reader| reader.refuse::<()>(format!("must have at most {MAX_AWARDS} entries")));
         }
     }
 }

@@ -32,7 +32,7 @@ use crate::{
         spreadsheet::{Import, Summary},
     },
     spreadsheet::{
-        MOST_BYTES, Outline,
+        MAX_BYTES, Outline,
         former::DeletedRows,
         hunters::{KnownMoney, MatchOn, RowOptions},
         progress::KnownProgress,
@@ -153,7 +153,7 @@ impl<Q: Query> Receive for Upload<Q> {
         fairness_key: FairnessKey,
     ) -> std::result::Result<(Self::Raw, Bytes), Problem> {
         let permit = State::of(request)?.queues.upload_permit(fairness_key).await?;
-        let file = body::read(request, payload, MOST_BYTES).await?;
+        let file = body::read(request, payload, MAX_BYTES).await?;
         // A retry is recognised by the digest, as a file is too large to hash on this thread.
         let hashed = file.clone();
         let mut digest = blocking(move || Ok(Sha256::digest(&hashed).to_vec())).await?;

@@ -14,8 +14,8 @@ use crate::domain::{error::FieldError, types::ids::ItemId};
 /// A difference this small, relative to its terms, is a rounding error.
 const TOLERANCE: f64 = 1e-9;
 /// Bland's rule ends the search in exact arithmetic. This ends it whatever rounding does.
-const MOST_PIVOTS: usize = 10_000;
-const MOST_NAMED: usize = 5;
+const MAX_PIVOTS: usize = 10_000;
+const MAX_NAMED: usize = 5;
 
 /// Coefficients by variable, without the zeros. The listings come first, and then a slack variable for each item.
 #[derive(Default)]
@@ -69,7 +69,7 @@ fn tableau(listings: &[&Listing], now: DateTime<Utc>) -> (Row, Vec<(usize, Row)>
 /// The indexes of the listings in a loop, in order.
 pub fn find(listings: &[&Listing], now: DateTime<Utc>) -> Option<Vec<usize>> {
     let (mut profit, mut rows) = tableau(listings, now);
-    for _ in 0..MOST_PIVOTS {
+    for _ in 0..MAX_PIVOTS {
         let (&entering, _) = profit.0.iter().find(|(_, gain)| **gain > 0.0)?;
         let limiting = rows.iter().enumerate().filter(|(_, (_, row))| row.at(entering) > 0.0);
         let Some((leaving, _)) = limiting.min_by_key(|(_, (basic, _))| *basic) else {
@@ -87,7 +87,7 @@ pub fn find(listings: &[&Listing], now: DateTime<Utc>) -> Option<Vec<usize>> {
 
 /// The rest of a sentence about one listing of a loop, which names the others.
 pub fn describe<'a>(others: impl Iterator<Item = &'a Listing>) -> String {
-    let names = Vec::from_iter(others.take(MOST_NAMED).map(|listing| format!("\"{}\"", listing.ware.name())));
+    let names = Vec::from_iter(others.take(MAX_NAMED).map(|listing| format!("\"{}\"", listing.ware.name())));
     if names.is_empty() {
         "gives money for nothing".to_owned()
     } else {

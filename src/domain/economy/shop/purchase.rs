@@ -20,8 +20,8 @@ use crate::domain::{
 
 /// Times the greatest amount, it still fits in 64 bits.
 pub type Quantity = Bounded<1, 1_000_000>;
-const MOST_DRAWS: i64 = 1000;
-const MOST_PIECES: i64 = 100;
+const MAX_DRAWS: i64 = 1000;
+const MAX_PIECES: i64 = 100;
 
 /// What a buyer asks for. The prices are those of one, as they saw them.
 #[derive(Debug, Clone)]
@@ -36,8 +36,8 @@ impl Order {
 
     pub fn check_quantity(&self, ware: &Ware) -> Result<(), FieldError> {
         let (most, what) = match ware {
-            Ware::Gear(_) => (MOST_PIECES, "gear"),
-            _ if !ware.rolls().is_empty() => (MOST_DRAWS, "a bundle with rolls"),
+            Ware::Gear(_) => (MAX_PIECES, "gear"),
+            _ if !ware.rolls().is_empty() => (MAX_DRAWS, "a bundle with rolls"),
             _ => return Ok(()),
         };
         let too_many = || FieldError::new("quantity", format!("must be at most {most} for {what}"));

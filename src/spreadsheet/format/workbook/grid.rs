@@ -4,16 +4,16 @@ use std::{borrow::Cow, collections::BTreeMap, fmt::Write, slice::ChunkBy};
 
 use super::damaged;
 use crate::spreadsheet::{
-    MOST_ROWS, Rejection,
+    MAX_ROWS, Rejection,
     cells::escape,
     format::record::{Kind, Record, Shown, trim},
-    header::MOST_TITLE_ROWS,
+    header::MAX_TITLE_ROWS,
 };
 
-pub const LAST_ROW: usize = MOST_ROWS + MOST_TITLE_ROWS;
-const MOST_COLUMNS: usize = 256;
+pub const LAST_ROW: usize = MAX_ROWS + MAX_TITLE_ROWS;
+const MAX_COLUMNS: usize = 256;
 /// A workbook stores a repeated text once, so its unpacked size is no bound on this.
-const MOST_MEMORY: usize = 64 << 20;
+const MAX_MEMORY: usize = 64 << 20;
 /// From here on a spreadsheet has not kept all digits.
 const FIRST_INEXACT: f64 = 1e15;
 
@@ -125,13 +125,13 @@ impl Grid {
     }
 
     pub(super) fn column(index: usize) -> Result<u8, Rejection> {
-        let too_wide = |_| Rejection::TooLarge(format!("A sheet can have values in {MOST_COLUMNS} columns at most."));
+        let too_wide = |_| Rejection::TooLarge(format!("A sheet can have values in {MAX_COLUMNS} columns at most."));
         u8::try_from(index).map_err(too_wide)
     }
 
     pub(super) fn check_room(&self, bytes: usize) -> Result<(), Rejection> {
-        if bytes.saturating_add(self.text.len() + size_of_val(self.packed.as_slice())) > MOST_MEMORY {
-            let most = MOST_MEMORY >> 20;
+        if bytes.saturating_add(self.text.len() + size_of_val(self.packed.as_slice())) > MAX_MEMORY {
+            let most = MAX_MEMORY >> 20;
             return Err(Rejection::TooLarge(format!("A sheet's values may take {most} MiB at most. Split it.")));
         }
         Ok(())
@@ -166,7 +166,7 @@ impl Grid {
 
     pub fn check_length_below(&self, header_row: u32) -> Result<(), Rejection> {
         let rows = self.packed.last().map_or(0, |last| last.row - header_row);
-        if rows as usize > MOST_ROWS { Err(Rejection::too_many_rows()) } else { Ok(()) }
+        if rows as usize > MAX_ROWS { Err(Rejection::too_many_rows()) } else { Ok(()) }
     }
 
     pub fn rows(&self) -> GridRows<'_> {

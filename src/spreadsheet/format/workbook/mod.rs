@@ -20,10 +20,10 @@ use crate::{
     spreadsheet::{Content, Fit, Outline, Problem, Rejection, problem::excerpt},
 };
 
-const MOST_UNPACKED: u64 = 128 << 20;
-const MOST_SHEETS: usize = 1000;
+const MAX_UNPACKED: u64 = 128 << 20;
+const MAX_SHEETS: usize = 1000;
 /// How many sheets are read in search of a known header.
-const MOST_SEARCHED: usize = 20;
+const MAX_SEARCHED: usize = 20;
 /// The property by which our exports are known, and which spreadsheets keep when they save them.
 const OWN_MARK: &str = "GuildhallExport";
 
@@ -67,7 +67,7 @@ fn repacked(bytes: &[u8]) -> Result<Vec<u8>, Rejection> {
         let part = archive.by_index_raw(index).map_err(damaged)?;
         unpacked = unpacked.saturating_add(part.size());
         packed = packed.saturating_add(part.compressed_size());
-        if unpacked > MOST_UNPACKED {
+        if unpacked > MAX_UNPACKED {
             return Err(unpacks_too_large());
         }
         if packed > bytes.len() as u64 {
@@ -91,12 +91,12 @@ impl SheetChoice<'_> {
     /// Lists a sheet, and reads it if it is a candidate. Its errors count only if it is chosen.
     fn consider(&mut self, name: &str, is_visible: bool, read: impl FnOnce(&mut Grid) -> Result<(), Rejection>) {
         let listed = || String::from_iter(name.chars().take(255));
-        if self.outline.sheets.len() < MOST_SHEETS {
+        if self.outline.sheets.len() < MAX_SHEETS {
             self.outline.sheets.push(listed());
         }
         let best = self.best.as_ref().map(|(fit, _)| *fit);
         let is_candidate = self.wanted.as_ref().map_or(is_visible, |wanted| *wanted == identity(name));
-        if !is_candidate || best == Some(Fit::KnownHeader) || self.searched == MOST_SEARCHED {
+        if !is_candidate || best == Some(Fit::KnownHeader) || self.searched == MAX_SEARCHED {
             return;
         }
         self.searched += 1;
@@ -127,6 +127,6 @@ fn damaged<E>(_: E) -> Rejection {
 }
 
 fn unpacks_too_large() -> Rejection {
-    let most = MOST_UNPACKED >> 20;
+    let most = MAX_UNPACKED >> 20;
     Rejection::TooLarge(format!("A workbook may unpack to {most} MiB at most. Save this sheet alone, or split it."))
 }

@@ -12,13 +12,13 @@ use quick_xml::{
     events::{BytesStart, Event},
 };
 
-use super::{Archive, Grid, MOST_UNPACKED, SheetChoice, damaged, grid::Value, unpacks_too_large};
+use super::{Archive, Grid, MAX_UNPACKED, SheetChoice, damaged, grid::Value, unpacks_too_large};
 use crate::spreadsheet::{Rejection, cells::date_time, format::record::Shown};
 
 type Result<T> = std::result::Result<T, Rejection>;
 
 pub fn read(archive: &mut Archive, choice: &mut SheetChoice) -> Result<()> {
-    let content = archive.by_name("content.xml").map_err(damaged)?.take(MOST_UNPACKED + 1);
+    let content = archive.by_name("content.xml").map_err(damaged)?.take(MAX_UNPACKED + 1);
     let mut xml = Reader::from_reader(BufReader::with_capacity(1 << 16, content));
     xml.config_mut().expand_empty_elements = true;
     let result = read_sheets(&mut xml, choice);

@@ -11,9 +11,9 @@ use crate::spreadsheet::{
 };
 
 /// What one sheet of Excel holds. A longer ledger goes on in the next.
-const MOST_ROWS: u32 = 1 << 20;
+const MAX_ROWS: u32 = 1 << 20;
 /// What one cell holds. Only the read-only list of a hunter's items can be longer.
-const MOST_CHARACTERS: usize = 32_767;
+const MAX_CHARACTERS: usize = 32_767;
 const COLUMN_WIDTH: u32 = 18;
 
 pub struct Workbook {
@@ -40,7 +40,7 @@ impl Workbook {
         // With this format, what someone types into the cell later is text too.
         let text = Format::new().set_num_format("@");
         for row in &page.rows {
-            if self.next_row == MOST_ROWS {
+            if self.next_row == MAX_ROWS {
                 self.start_sheet()?;
             }
             write_row(self.book.worksheet_from_index(self.sheets - 1)?, self.next_row, row, &text)?;
@@ -83,8 +83,8 @@ fn write_row(sheet: &mut Worksheet, row: u32, cells: &[Cell], format: &Format) -
                     None => sheet.write_string(row, column, value),
                 }
             }
-            Cell::Text(text) if text.chars().count() > MOST_CHARACTERS => {
-                sheet.write_string(row, column, String::from_iter(text.chars().take(MOST_CHARACTERS / 2).chain(['…'])))
+            Cell::Text(text) if text.chars().count() > MAX_CHARACTERS => {
+                sheet.write_string(row, column, String::from_iter(text.chars().take(MAX_CHARACTERS / 2).chain(['…'])))
             }
             Cell::Text(text) => sheet.write_string_with_format(row, column, text, format),
         }?;

@@ -6,7 +6,7 @@ use calamine::{DataRef, ExcelDateTime, Reader, SheetType, SheetVisible, Style, X
 use chrono::{NaiveTime, SubsecRound};
 
 use super::{
-    Archive, Grid, MOST_UNPACKED, SheetChoice, damaged, format,
+    Archive, Grid, MAX_UNPACKED, SheetChoice, damaged, format,
     grid::{LAST_ROW, Value},
     unpacks_too_large,
 };
@@ -141,7 +141,7 @@ fn check_real_size(archive: &mut Archive) -> Result<(), Rejection> {
             unpacked += length as u64;
             kept += tag_cost
                 .map_or(0, |cost| length as u64 + cost * chunk.iter().filter(|&&byte| byte == b'<').count() as u64);
-            if unpacked.max(kept) > MOST_UNPACKED {
+            if unpacked.max(kept) > MAX_UNPACKED {
                 return Err(unpacks_too_large());
             }
             part.consume(length);

@@ -10,7 +10,7 @@ use crate::{
 
 const FIRST_ROWS: i64 = 1000;
 /// Another filter may refuse them all, and looking one up costs several times as much as passing it in a scan.
-const MOST_CANDIDATES: u16 = 2000;
+const MAX_CANDIDATES: u16 = 2000;
 
 const IS_RARE: &str = "
     SELECT to_regclass('hunters_by_trigrams') IS NOT NULL AND (
@@ -50,12 +50,12 @@ pub(in crate::store) fn candidates(
     pattern: &str,
     page: Window,
 ) -> Result<(Vec<UserId>, bool)> {
-    let rows = i64::from(MOST_CANDIDATES);
+    let rows = i64::from(MAX_CANDIDATES);
     let found: Vec<UserId> = trigrams::matches(
         db,
         BY_TRIGRAMS,
         &[("guild", &guild), ("pattern", &pattern), ("after", &page.after_id()), ("rows", &rows)],
     )?;
-    let is_all = found.len() < usize::from(MOST_CANDIDATES);
+    let is_all = found.len() < usize::from(MAX_CANDIDATES);
     Ok((found, is_all))
 }

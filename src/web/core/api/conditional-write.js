@@ -16,7 +16,7 @@ import { ApiError, hasCode, isOutage } from "./problem.js";
 export const STALE = "precondition_failed";
 
 // How often a write is tried when irrelevant changes keep failing its If-Match.
-export const MOST_TRIES = 5;
+export const MAX_TRIES = 5;
 
 /** @type {WeakMap<object, string | undefined>} ETags of unanswered writes, by the object shown. */
 const unanswered = new WeakMap();
@@ -50,7 +50,7 @@ export async function writeIfUnchanged(seen, { read, describeChange, write, isUn
       return await write(etag);
     } catch (error) {
       if (isOutage(error)) unanswered.set(seen, etag);
-      if (!hasCode(error, STALE) || tries === MOST_TRIES) throw error;
+      if (!hasCode(error, STALE) || tries === MAX_TRIES) throw error;
     }
   }
 }

@@ -14,15 +14,15 @@ import { huntersField, ROLL_SEARCH } from "../people/hunter-picker.js";
 import { bundleFields } from "./bundle-fields.js";
 import { allItems } from "./items.js";
 
-const MOST_AWARDS = 500;
-const MOST_NAMED = 4;
+const MAX_AWARDS = 500;
+const MAX_NAMED = 4;
 
 export async function giveAwards() {
   const items = await allItems();
   const hunters = huntersField({
     name: "hunters",
     label: "Hunters",
-    most: MOST_AWARDS,
+    most: MAX_AWARDS,
     except: isOwn,
     search: ROLL_SEARCH,
   });
@@ -66,7 +66,7 @@ export async function giveAwards() {
   }
   function names() {
     const all = hunters.read().map((card) => card.name);
-    return (all.length > MOST_NAMED ? count(all.length, "hunter") : listed(all)) + (all.length > 1 ? " each" : "");
+    return (all.length > MAX_NAMED ? count(all.length, "hunter") : listed(all)) + (all.length > 1 ? " each" : "");
   }
 
   formDialog("Award hunters", {

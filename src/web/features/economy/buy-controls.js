@@ -19,8 +19,8 @@ import { ifShopItemUnchanged, isSold, wareName } from "./wares.js";
 
 /** @typedef {{ coppers: number, owned: Map<number, number> }} Buyer */
 
-const MOST_BOUGHT = 1_000_000;
-const MOST_DRAWS = 1000;
+const MAX_BOUGHT = 1_000_000;
+const MAX_DRAWS = 1000;
 
 /**
  * @param {ShopItem} item
@@ -87,7 +87,7 @@ function amountsText(coppers, lots, known) {
  */
 function mostOf({ ware, price_coppers: coppers, price_items: asked, stock, mine }, buyer) {
   const bounds = [
-    ware.kind === "bundle" && ware.rolls.length ? MOST_DRAWS : MOST_BOUGHT,
+    ware.kind === "bundle" && ware.rolls.length ? MAX_DRAWS : MAX_BOUGHT,
     stock ?? Infinity,
     mine?.left ?? Infinity,
     coppers ? buyer.coppers / coppers : Infinity,

@@ -12,7 +12,7 @@ import { grouped } from "../../ui/form/fields.js";
 /** @typedef {Bundle["loot"]} Loot */
 /** @typedef {(loot: Loot) => Promise<Loot>} CreateItems Gives the same loot, with its new items created. */
 
-const MOST_STACKS = 20;
+const MAX_STACKS = 20;
 
 // The placeholder id of an item that is created when the form is sent.
 const NEW_ITEM_ID = 0;
@@ -28,7 +28,7 @@ const provisional = new Set();
  */
 export function lootField({ value = [], allowsNew, ...spec }, items) {
   const list = h("div", "stacks");
-  const most = allowsNew ? MOST_STACKS : Math.min(items.length, MOST_STACKS);
+  const most = allowsNew ? MAX_STACKS : Math.min(items.length, MAX_STACKS);
   /** @type {{ select: HTMLSelectElement, quantity: HTMLInputElement, newName: HTMLInputElement }[]} */
   const lines = [];
 

@@ -23,7 +23,7 @@ import { chanceText, isSold, WARE_KINDS } from "./wares.js";
 
 /** @typedef {{ weight: number, item_id: number, quantity: number }} Roll */
 
-const MOST_ROLLS = 100;
+const MAX_ROLLS = 100;
 
 /**
  * @param {Item[]} items
@@ -108,7 +108,7 @@ function bundleFields(items, saved) {
     noun: "roll",
     values: /** @type {Roll[]} */ (saved?.rolls ?? []),
     least: 0,
-    most: MOST_ROLLS,
+    most: MAX_ROLLS,
     fieldsOf: (roll, index) => rollFields(items, roll, `ware.rolls.${index}.`),
     summarise: (roll) => [rollText(roll), `Weight ${roll.weight || 0}`],
     next: () => ({ weight: 1, item_id: items[0]?.id ?? 0, quantity: 1 }),

@@ -11,7 +11,7 @@ import { CAUSES_NOTIFICATIONS, loadNotifications, openNotifications } from "./li
 
 // A notification can end without an event, and an officer who plays a character gets no officer's events.
 const POLL_MS = 10_000;
-const MOST_COUNTED = 99;
+const MAX_COUNTED = 99;
 
 /** @param {AbortSignal} signal Aborts when this user leaves. */
 export function bell(signal) {
@@ -43,7 +43,7 @@ export function bell(signal) {
     },
     render: (unread) => [
       button("Notifications", open, { tone: "bare", icon: "bell", about: unread ? `${unread} unread` : undefined }),
-      unread > 0 && h("span", { class: "badge", "aria-hidden": "true" }, unread > MOST_COUNTED ? "99+" : `${unread}`),
+      unread > 0 && h("span", { class: "badge", "aria-hidden": "true" }, unread > MAX_COUNTED ? "99+" : `${unread}`),
     ],
   });
   element.classList.add("bell");

@@ -18,7 +18,7 @@ import { profileLine } from "./character-profile.js";
 
 /** @import { Hunter } from "../../core/api/types.js" */
 
-const MOST_SHOWN = 10;
+const MAX_SHOWN = 10;
 
 const mayApprove = () => may("review") || may("roster");
 
@@ -34,7 +34,7 @@ export function approvalsPanel() {
     async load() {
       const filter = { pending: true, retired: false, suspended: false };
       const pending = await allPages((query) => api.get("/hunters", { query: { ...query, ...filter } }));
-      const waiting = pending.filter((hunter) => mayJudge(hunter) && !hunter.note).slice(0, MOST_SHOWN);
+      const waiting = pending.filter((hunter) => mayJudge(hunter) && !hunter.note).slice(0, MAX_SHOWN);
       return Promise.all(waiting.map(async (hunter) => ({ hunter, player: await playerOf(hunter) })));
     },
     render: (waiting) =>

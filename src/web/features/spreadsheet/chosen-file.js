@@ -8,7 +8,7 @@ import { isolated } from "../../core/format/text.js";
 export const CHOOSE_AGAIN = "choose_again";
 
 // The server's limit. It may hang up on a larger upload, which a browser reports as a network error.
-const MOST_MEBIBYTES = 16;
+const MAX_MEBIBYTES = 16;
 
 /** @param {File} file */
 export function chosenFile(file) {
@@ -22,8 +22,8 @@ export function chosenFile(file) {
 
     /** Once a file has been saved again, some browsers refuse to read it and others give its new contents. */
     async read() {
-      if (file.size > MOST_MEBIBYTES * 2 ** 20) {
-        throw unusable(`is larger than ${MOST_MEBIBYTES} MiB. Split it, and import the parts one by one.`);
+      if (file.size > MAX_MEBIBYTES * 2 ** 20) {
+        throw unusable(`is larger than ${MAX_MEBIBYTES} MiB. Split it, and import the parts one by one.`);
       }
       const now = await file.arrayBuffer().then(
         (buffer) => new Uint8Array(buffer),

@@ -1,6 +1,6 @@
 // Edit dialogs send only the changed fields, and report a conflict only if someone else changed one of those.
 
-import { isSame, MOST_TRIES, STALE } from "../../core/api/conditional-write.js";
+import { isSame, MAX_TRIES, STALE } from "../../core/api/conditional-write.js";
 import { ApiError, hasCode } from "../../core/api/problem.js";
 import { moneyText } from "../../core/format/money.js";
 import { powerWord, renownWord } from "../../core/format/terms.js";
@@ -46,7 +46,7 @@ export function editDialog(
       try {
         return await save(/** @type {Partial<Body>} */ (changes), known.etag);
       } catch (error) {
-        if (!hasCode(error, STALE) || tries === MOST_TRIES) throw error;
+        if (!hasCode(error, STALE) || tries === MAX_TRIES) throw error;
       }
       const before = valuesOf(known.value);
       known = await reread();

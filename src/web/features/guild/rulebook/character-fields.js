@@ -8,7 +8,7 @@ import { listField } from "../../../ui/form/list-field.js";
 /** @import { ProfileField, Rulebook } from "../../../core/api/types.js" */
 /** @import { Field } from "../../../ui/form/fields.js" */
 
-const MOST_FIELDS = 12;
+const MAX_FIELDS = 12;
 const LONGEST_STEM = 20;
 
 /** @param {Rulebook} draft */
@@ -34,7 +34,7 @@ export function characterFields({ characters, players_propose: playersPropose })
     noun: "profile field",
     values: characters?.fields ?? [],
     least: 0,
-    most: MOST_FIELDS,
+    most: MAX_FIELDS,
     fieldsOf,
     summarise: ({ label, kind }) => [label, capitalised(kind)],
     next: () => /** @type {ProfileField} */ ({ key: "", label: "", kind: "text" }),

@@ -5,14 +5,14 @@ import { listField } from "../../../ui/form/list-field.js";
 
 /** @import { Coin } from "../../../core/api/types.js" */
 
-const MOST_COINS = 6;
+const MAX_COINS = 6;
 
 /** @param {Coin[]} values */
 export function currencyFields(values) {
   return listField({
     noun: "coin",
     values,
-    most: MOST_COINS,
+    most: MAX_COINS,
     fieldsOf: coinFields,
     summarise: ({ name, coppers, shown }) => [
       isolated(name),

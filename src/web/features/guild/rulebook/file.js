@@ -11,7 +11,7 @@ import { editRulebook } from "./editor.js";
 import { reviewRulebook } from "./review.js";
 
 // Many times the size of the longest rulebook.
-const MOST_BYTES = 1_000_000;
+const MAX_BYTES = 1_000_000;
 
 export async function saveRulebookFile() {
   const [{ slug }, book] = await Promise.all([api.get("/guild"), api.get("/guild/rulebook")]);
@@ -33,7 +33,7 @@ export function loadRulebookFile() {
 
 /** @param {File} file */
 async function rulebookIn(file) {
-  const text = file.size <= MOST_BYTES ? await file.text().catch(() => null) : "";
+  const text = file.size <= MAX_BYTES ? await file.text().catch(() => null) : "";
   if (text === null) throw fieldError("file", `${quoted(file.name)} could not be read. Choose it again.`);
   try {
     const parsed = JSON.parse(text);

@@ -6,7 +6,7 @@ import { checkField, numberField } from "../../../ui/form/fields.js";
 /** @import { Field } from "../../../ui/form/fields.js" */
 /** @import { FormContext } from "./editor.js" */
 
-const MOST_STEPS = 1000;
+const MAX_STEPS = 1000;
 const FIRST_STEP = 100;
 
 /**
@@ -32,9 +32,9 @@ export function growthFields({ renown_for_power: table, ranks }) {
    * @param {number} highest
    */
   function draw({ power: word, renown: renownWord }, lowest, highest) {
-    isOn.element.hidden = highest - lowest > MOST_STEPS;
+    isOn.element.hidden = highest - lowest > MAX_STEPS;
     tooMany.hidden = !isOn.element.hidden;
-    setChildren(tooMany, `Hunters can grow by questing only up to ${word} ${numberText(lowest + MOST_STEPS)}.`);
+    setChildren(tooMany, `Hunters can grow by questing only up to ${word} ${numberText(lowest + MAX_STEPS)}.`);
     const length = grows() ? highest - lowest : 0;
     let [reached, stride] = [0, FIRST_STEP];
     steps = Array.from({ length }, (_, index) => {

@@ -7,7 +7,7 @@ import { listField } from "../../../ui/form/list-field.js";
 /** @import { RulebookRank } from "../../../core/api/types.js" */
 /** @import { FormContext } from "./editor.js" */
 
-const MOST_RANKS = 12;
+const MAX_RANKS = 12;
 const LONGEST_KEY = 20;
 const THRESHOLDS = /** @type {const} */ ([
   ["gathering", "herb_rarity", RARITIES[0]],
@@ -23,7 +23,7 @@ export function rankListFields(values, context) {
   return listField({
     noun: "rank",
     values,
-    most: MOST_RANKS,
+    most: MAX_RANKS,
     fieldsOf: (rank, index) => rankFields(rank, index, context()),
     summarise: ({ name, min_hunter_power: power }) => [
       isolated(name),

@@ -16,7 +16,7 @@ import { toast } from "../../../ui/toast.js";
 
 /** @import { Rulebook, RulebookChange } from "../../../core/api/types.js" */
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 const CONFLICT = "rulebook_conflict";
 
 /** @type {Record<keyof Rulebook, string>} */
@@ -217,7 +217,7 @@ function showConflicts({ errors }, adjustButton) {
       callout(
         "bad",
         h("strong", {}, "Nothing has changed."),
-        errors.length < MOST_LISTED ? " In the way:" : ` The first ${MOST_LISTED} in the way:`,
+        errors.length < MAX_LISTED ? " In the way:" : ` The first ${MAX_LISTED} in the way:`,
       ),
       list,
       h("p", "hint", "Change these, or the rules that they clash with, and try again."),

@@ -22,7 +22,7 @@ import { tasksField } from "./tasks-field.js";
 /** @import { Item, Quest, Repeat } from "../../../core/api/types.js" */
 /** @import { Loot } from "../../economy/loot-field.js" */
 
-const MOST_PREREQUISITES = 10;
+const MAX_PREREQUISITES = 10;
 
 /**
  * @param {Quest} [quest]
@@ -133,7 +133,7 @@ function repeatSection(items, quest) {
  */
 function prerequisiteSection(required, quest) {
   const field = pickerField(
-    { name: "requires", label: "Each hunter must have completed", most: MOST_PREREQUISITES, value: required },
+    { name: "requires", label: "Each hunter must have completed", most: MAX_PREREQUISITES, value: required },
     {
       label: "Find a quest",
       follows: /^quest\./,

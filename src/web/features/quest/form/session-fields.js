@@ -11,7 +11,7 @@ import { h, setChildren } from "../../../ui/dom.js";
 import { dateTimeField, fieldRow, numberField, orNull, selectField, textField } from "../../../ui/form/fields.js";
 import { pickerField } from "../../../ui/form/picker-field.js";
 import { MEMBER_SEARCH, memberDetail } from "../../people/hunter-picker.js";
-import { hostOf, MOST_SEATS, SEATING_NAMES } from "../session/sessions.js";
+import { hostOf, MAX_SEATS, SEATING_NAMES } from "../session/sessions.js";
 import { durationField } from "./duration-field.js";
 
 /** @import { Quest, Seating } from "../../../core/api/types.js" */
@@ -47,7 +47,7 @@ export async function sessionFields(quest, isSession, proposedStart) {
     label: "Seats",
     value: isNewSession ? USUAL_SEATS : quest?.seats,
     required: isNewSession,
-    hint: `Up to ${MOST_SEATS}. The host needs none.`,
+    hint: `Up to ${MAX_SEATS}. The host needs none.`,
   });
   const start = dateTimeField({
     name: "starts_at",

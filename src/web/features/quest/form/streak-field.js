@@ -11,7 +11,7 @@ import { lootField } from "../../economy/loot-field.js";
 
 /** @typedef {{ streak: number, amount_coppers: number, loot: Loot }} Bonus */
 
-const MOST_BONUSES = 10;
+const MAX_BONUSES = 10;
 const WEEK = 7;
 
 /**
@@ -24,7 +24,7 @@ export function streakField(bonuses, items) {
     noun: "streak bonus",
     values: bonuses,
     least: 0,
-    most: MOST_BONUSES,
+    most: MAX_BONUSES,
     fieldsOf: (bonus, index) => bonusFields(bonus, `streak_bonus.${index}`, items),
     summarise: (bonus) => [bonus.streak ? `Every ${numberText(bonus.streak)} in a row` : "", bundleText(bonus)],
     next: (others) => ({ streak: (others.at(-1)?.streak || 0) + WEEK, amount_coppers: 0, loot: [] }),

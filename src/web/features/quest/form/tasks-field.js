@@ -4,7 +4,7 @@ import { grouped } from "../../../ui/form/fields.js";
 /** @import { Task } from "../../../core/api/types.js" */
 /** @import { Field } from "../../../ui/form/fields.js" */
 
-const MOST_TASKS = 10;
+const MAX_TASKS = 10;
 const LONGEST_KEY = 64;
 
 /**
@@ -41,7 +41,7 @@ export function tasksField(tasks) {
 
   function offerAnother() {
     for (const line of lines) line.count.disabled = !filled().includes(line);
-    if (filled().length < lines.length || lines.length >= MOST_TASKS) return;
+    if (filled().length < lines.length || lines.length >= MAX_TASKS) return;
     addLine();
     offerAnother();
   }

@@ -5,7 +5,7 @@ import { checkField, grouped } from "../../../ui/form/fields.js";
 import { fieldError } from "../../../ui/form/form.js";
 import { picker } from "../../../ui/picker.js";
 import { MEMBER_SEARCH, memberRow, ROLL_SEARCH } from "../../people/hunter-picker.js";
-import { MOST_SEATS } from "./sessions.js";
+import { MAX_SEATS } from "./sessions.js";
 
 /** @import { Field } from "../../../ui/form/fields.js" */
 
@@ -60,7 +60,7 @@ export function attendanceField(label, signUps, { isPast } = {}) {
   const read = () => candidates.filter(({ box }) => box.read()).map(({ card }) => card);
   function ids() {
     const { length } = read();
-    if (!length || length > MOST_SEATS) throw fieldError("hunter_ids", `Tick 1 to ${MOST_SEATS} hunters.`);
+    if (!length || length > MAX_SEATS) throw fieldError("hunter_ids", `Tick 1 to ${MAX_SEATS} hunters.`);
     return read().map(({ id }) => id);
   }
   return { element, read, ids };

@@ -21,7 +21,7 @@ import { empty } from "../../../ui/states.js";
 /** @import { Child } from "../../../ui/dom.js" */
 
 const AFFECTS_PROPOSALS = /^(proposal|hunter)\./;
-const MOST_NAMED = 8;
+const MAX_NAMED = 8;
 
 const acceptProposal = lazyAction(() => import("../form/quest-form.js"), "acceptProposal");
 
@@ -88,8 +88,8 @@ function byline({ proposer_name: proposer, starts_at: start }) {
  */
 function openRow(proposal, own) {
   const { id, title, hunters } = proposal;
-  const names = hunters.slice(0, MOST_NAMED).map(({ name }) => name);
-  const more = hunters.length > MOST_NAMED ? [`${hunters.length - MOST_NAMED} more`] : [];
+  const names = hunters.slice(0, MAX_NAMED).map(({ name }) => name);
+  const more = hunters.length > MAX_NAMED ? [`${hunters.length - MAX_NAMED} more`] : [];
   const call = { path: { id } };
   const about = title;
   const isOwn = own.includes(proposal.proposer_id);

@@ -10,8 +10,8 @@ import { rulebook } from "../../../core/rulebook.js";
 
 /** @import { EventData, PublicQuest, Quest, Seating, SignUp } from "../../../core/api/types.js" */
 
-export const MOST_SEATS = 20;
-const MOST_SIGN_UPS = 100;
+export const MAX_SEATS = 20;
+const MAX_SIGN_UPS = 100;
 // How long a session without a length counts as going on.
 const EVENING_SECONDS = 6 * 3600;
 
@@ -67,7 +67,7 @@ export function watchSessionUse(onFirst, signal) {
  */
 export async function signUpsOf({ id, signed_up: signedUp }) {
   if (!signedUp) return [];
-  return (await api.get("/quests/{id}/sign-ups", { path: { id }, query: { limit: MOST_SIGN_UPS } })).items;
+  return (await api.get("/quests/{id}/sign-ups", { path: { id }, query: { limit: MAX_SIGN_UPS } })).items;
 }
 
 /**
