@@ -206,7 +206,8 @@ pub fn check_room(
     changes: &ChangeSet,
 ) -> Result<(), Refusal> {
     let id = owner.hunter.id;
-    let earlier = changes.purse_changes().get(&id).map_or(0, |purse| purse.balance);
+    let sides = changes.entries().flat_map(|transfer| transfer.hunters());
+    let earlier: i64 = sides.filter(|(hunter, ..)| *hunter == id).map(|(.., change)| change).sum();
     let money = Coppers(earlier + quest.reward().0 + bonus.map_or(0, |bonus| bonus.amount.0));
     Account::Hunter { id, name: owner.hunter.profile.name.clone() }.after(owner.hunter.money, money, &quest.rules)?;
 

@@ -9,6 +9,7 @@ use super::{generate_external_id, streak};
 use crate::{
     domain::{
         change_set::{ChangeSet, HunterChange},
+        economy::transfers::Holdings,
         error::{FieldError, Refusal},
         event::{Event, QuestEvent},
         guild::rulebook::Rules,
@@ -23,12 +24,16 @@ use crate::{
             tasks::Advance,
         },
         types::{
-            ids::{GuildId, QuestId, UserId},
+            ids::{GuildId, ItemId, QuestId, UserId},
             text::TaskKey,
             value::count,
         },
     },
-    service::{Db, Error, Result, auth::access::Caller, use_case::Scope},
+    service::{
+        Db, Error, Result,
+        auth::access::Caller,
+        use_case::{Memo, Scope},
+    },
     store::{
         self,
         quest::{
@@ -55,6 +60,10 @@ pub(super) struct Counting<'a> {
     /// `None` for one that no longer exists, here and in `hunters`.
     quests: BTreeMap<QuestId, Option<Quest>>,
     hunters: BTreeMap<UserId, Option<HunterProgress>>,
+    /// What each hunter has stored, with these items. Many runs of one request ask the same.
+    owners: Memo<(UserId, Vec<ItemId>), Holdings>,
+    /// Allocated and not yet used.
+    run_ids: VecDeque<QuestId>,
 }
 
 /// Adds what follows from a step to its changes and its settlement, if the step completed its quest. A plain quest costs
@@ -76,8 +85,8 @@ pub(super) fn follow_completion(
 
 impl<'a> Counting<'a> {
     pub fn new(guild: GuildId, rules: &Rules, now: DateTime<Utc>, changes: &'a mut ChangeSet) -> Self {
-        let (due, quests, hunters) = Default::default();
-        Self { guild, rules: rules.clone(), now, changes, reporter: None, due, quests, hunters }
+        let (due, quests, hunters, owners, run_ids) = Default::default();
+        Self { guild, rules: rules.clone(), now, changes, reporter: None, due, quests, hunters, owners, run_ids }
     }
 
     pub fn load(&self, db: &mut Db, hunters: &[UserId], key: &TaskKey) -> Result<ProgressContext> {
@@ -235,14 +244,20 @@ impl<'a> Counting<'a> {
         };
         let bonus = streak::bonus(db, self.guild, hunter, quest, lifecycle.taken_at, &progress.candidate.history)?;
         let items = Vec::from_iter(quest.options().items());
-        let (_, mut owners) = store::economy::transfers::open(db, self.guild, &self.rules, &[hunter], &items, &[])?;
-        let owner = owners.pop().ok_or(store::Error::Stale)?;
-        if let Err(no_room) = check_room(owner, quest, bonus.as_ref(), self.changes) {
+        let owner = self.owners.get_or_load((hunter, items), |(_, items)| {
+            let (_, mut owners) = store::economy::transfers::open(db, self.guild, &self.rules, &[hunter], items, &[])?;
+            Ok(owners.pop().ok_or(store::Error::Stale)?)
+        })?;
+        if let Err(no_room) = check_room(Holdings::clone(&owner), quest, bonus.as_ref(), self.changes) {
             progress.withhold(quest, self.changes);
             return Ok(Err(no_room));
         }
 
-        let id = conditions::next_run_ids(db, 1)?.pop().ok_or_else(|| Error::internal("a run got no id"))?;
+        if self.run_ids.is_empty() {
+            // Doubling, so that many runs need few queries.
+            self.run_ids = conditions::next_run_ids(db, count(&self.changes.runs).max(1))?.into();
+        }
+        let id = self.run_ids.pop_front().ok_or_else(|| Error::internal("a run got no id"))?;
         let ids = (id, generate_external_id());
         let (mut paid, mut settlement) = progress.pay(quest, lifecycle, ids, self.changes);
         if let Some(bonus) = bonus {
