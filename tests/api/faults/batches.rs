@@ -21,8 +21,11 @@ fn send_as_batch<I: Send>(guild: &TestGuild, inputs: Vec<I>, send: impl Fn(I) ->
         for master in [&guild.master, &other.master] {
             scope.spawn(|| master.get("/shop/items"));
         }
-        let held_up = "SELECT count(*) FROM pg_locks WHERE relation = 'shop_items'::regclass AND NOT granted";
-        eventually("the permits are taken", || lock_holder.number(held_up) == 2);
+        // The background job that announces listings waits for that lock too, on a connection of its own.
+        let held_up = "SELECT count(*) FROM pg_stat_activity
+            WHERE datname = current_database() AND wait_event = 'relation' AND query !~ 'announce_at <='";
+        let mut watcher = guild.database.connect();
+        eventually("the permits are taken", || watcher.number(held_up) == 2);
         let replies = scope.spawn(|| at_once(inputs, &send));
         eventually("all of them wait", || waiting() == Some(count));
         lock_holder.execute("COMMIT");

@@ -70,6 +70,7 @@ impl Guild {
     /// The code in the link that `/link` or `/login` gives.
     pub fn discord_code(&self, account: i64, command: &str) -> String {
         let reply = self.slash(account, command, json!([]));
-        reply.rsplit_once('/').filter(|_| reply.ends_with('>')).expect(&reply).1.trim_end_matches('>').into()
+        let link = reply.split(['<', '>']).nth(1).expect(&reply);
+        link.rsplit_once('/').expect(&reply).1.into()
     }
 }
