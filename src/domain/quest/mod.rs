@@ -78,6 +78,8 @@ pub struct Quest {
 pub struct Run {
     pub of: QuestId,
     pub of_external_id: ExternalId,
+    /// False only where it is known that no quest requires the repeatable one.
+    pub may_be_required: bool,
 }
 
 impl Quest {
@@ -120,7 +122,13 @@ impl Quest {
     /// A new run of a repeatable quest. It keeps that quest's version, which its write must find unchanged.
     pub fn into_run(mut self, id: QuestId, external_id: ExternalId, now: DateTime<Utc>) -> Self {
         let of_external_id = std::mem::replace(&mut self.definition.external_id, external_id);
-        Self { id, run: Some(Run { of: self.id, of_external_id }), created_at: now, is_required: false, ..self }
+        Self {
+            id,
+            run: Some(Run { of: self.id, of_external_id, may_be_required: true }),
+            created_at: now,
+            is_required: false,
+            ..self
+        }
     }
 
     pub fn check_open(&self) -> Result<(), Refusal> {

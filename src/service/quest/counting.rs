@@ -172,7 +172,8 @@ impl<'a> Counting<'a> {
 
     /// Notes the automatic quests that require a quest which these hunters have completed.
     pub fn unlocked(&mut self, db: &mut Db, quest: &Quest, hunters: &[UserId]) -> Result<()> {
-        let Some(required) = quest.counts_as() else { return Ok(()) };
+        let may_be_required = quest.run.as_ref().is_none_or(|run| run.may_be_required);
+        let Some(required) = quest.counts_as().filter(|_| may_be_required) else { return Ok(()) };
         for next in automatic::ids(db, self.guild, Some(required))? {
             self.due.extend(hunters.iter().map(|hunter| (*hunter, next)));
         }

@@ -235,7 +235,7 @@ fn into_payees(rows: Vec<PayeeRow>) -> Vec<Payee> {
 
 /// One entry for each quest, in order, with the hunters who hold it.
 pub fn load_with_participants(db: &mut Db, keys: &[(Scope, QuestKey)]) -> Result<Vec<Option<WithSender<HeldQuest>>>> {
-    let found: Vec<Vec<Found<PayeeRow>>> = rows_for_each(
+    let found: Vec<Vec<Found<(PayeeRow, bool)>>> = rows_for_each(
         db,
         include_str!("lifecycle/with_participants.sql"),
         &[("quest_columns", &columns::<QuestRow>()), ("hero_columns", &columns::<HeroRow>())],
@@ -246,15 +246,17 @@ pub fn load_with_participants(db: &mut Db, keys: &[(Scope, QuestKey)]) -> Result
         ],
         keys.len(),
     )?;
+    let are_required = Vec::from_iter(found.iter().map(|rows| rows.iter().any(|(.., (_, is_required))| *is_required)));
     let found = keys.iter().zip(found).map(|(&(scope, _), rows)| {
         // Every row repeats the quest.
         let (mut quests, payees): (Vec<_>, Vec<_>) =
-            rows.into_iter().map(|(now, sender, quest, payee)| ((now, sender, quest), payee)).unzip();
+            rows.into_iter().map(|(now, sender, quest, (payee, _))| ((now, sender, quest), payee)).unzip();
         (scope, quests.pop().map(|(now, sender, quest)| (now, sender, quest, into_payees(payees))))
     });
     let mut contexts = into_contexts(db, found)?;
-    for ((scope, _), found) in keys.iter().zip(&mut contexts) {
-        let Some((QuestContext { quest: Quest { lifecycle, .. }, people, .. }, _)) = found else { continue };
+    for (((scope, _), found), is_required) in keys.iter().zip(&mut contexts).zip(are_required) {
+        let Some((QuestContext { quest: Quest { lifecycle, run, .. }, people, .. }, _)) = found else { continue };
+        run.iter_mut().for_each(|run| run.may_be_required = is_required);
         if lifecycle.state.is_held() && lifecycle.taken_by.as_ref().is_some_and(|by| by.kind == TakerKind::Company) {
             *people = company(db, scope.guild, lifecycle.hunters.iter().map(|hunter| hunter.id).collect())?;
         }

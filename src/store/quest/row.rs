@@ -168,7 +168,11 @@ impl IntoQuest for QuestRow {
             submitted_at: self.submitted_at,
             completed_at: self.completed_at,
         };
-        let run = self.run_of.zip(self.run_of_external_id).map(|(of, of_external_id)| Run { of, of_external_id });
+        let run = self.run_of.zip(self.run_of_external_id).map(|(of, of_external_id)| Run {
+            of,
+            of_external_id,
+            may_be_required: true,
+        });
         Ok(Quest { lifecycle, run, is_required: self.required, ..quest })
     }
 }

@@ -143,6 +143,20 @@ fn a_chain_pays_in_one_request_and_every_step_adds_to_the_hunter_and_their_hero(
 }
 
 #[test]
+fn submitting_a_run_pays_what_requires_its_quest_though_that_was_posted_after_the_take() {
+    let guild = Guild::new();
+    let [aria, bram] = [50; 2].map(|power| guild.hunter(power));
+    let patrol = guild.simple_quest(json!({"repeat": "always"}));
+    aria.take(&patrol, Solo).expect_ok();
+    let run = Resource::quest_in(&bram.take(&patrol, Solo));
+    let veteran = guild.automatic("once", &[("wolf", 1)], json!({"requires": [patrol.id]}));
+    assert_eq!(paid(&guild.master.report(&[&aria, &bram], "wolf", 1)), [0; 0]);
+
+    assert_eq!(paid(&aria.submit(&patrol)), [veteran.id]);
+    assert_eq!(paid(&bram.submit(&run)), [veteran.id]);
+}
+
+#[test]
 fn an_unlimited_one_counts_from_its_posting_and_keeps_the_surplus() {
     let guild = Guild::new();
     let aria = guild.hunter(50);
