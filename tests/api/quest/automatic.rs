@@ -146,7 +146,7 @@ fn a_chain_pays_in_one_request_and_every_step_adds_to_the_hunter_and_their_hero(
 fn submitting_a_run_pays_what_requires_its_quest_though_that_was_posted_after_the_take() {
     let guild = Guild::new();
     let [aria, bram] = [50; 2].map(|power| guild.hunter(power));
-    let patrol = guild.simple_quest(json!({"repeat": "always"}));
+    let patrol = guild.simple_quest(json!({"repeat": "once"}));
     aria.take(&patrol, Solo).expect_ok();
     let run = Resource::quest_in(&bram.take(&patrol, Solo));
     let veteran = guild.automatic("once", &[("wolf", 1)], json!({"requires": [patrol.id]}));
