@@ -29,6 +29,7 @@ const names = (page, list) => page.getByRole("list", { name: list }).locator("li
 async function openSession(page, title, place = 0) {
   await followLink(page, "Sessions");
   await region(page, "Coming up").getByRole("link", { name: title }).nth(place).press("Enter");
+  await page.getByRole("heading", { level: 1, name: title }).waitFor();
 }
 
 test("an organiser runs a campaign by the guide @phone", async ({ signedIn, newBrowser, guild }) => {
