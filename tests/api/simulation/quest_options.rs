@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use chrono::{DateTime, Utc};
+
 use super::model::{Actor, Goods, Id, QuestOptions, State};
 use super::play::Play;
 use crate::support::{Value, eventually, json, merged};
@@ -44,10 +46,15 @@ pub fn change_options(play: &mut Play) {
 pub fn let_time_pass(play: &mut Play) {
     let days = play.dice.pick(&[1, 1, 1, 2, 7, 31]);
     play.database.let_days_pass(days);
-    for id in play.model.let_days_pass(days) {
-        eventually("the quest has expired", || play.master.get(&format!("/quests/{id}")).json["state"] != "taken");
+    let read = |id: &Id| play.master.get(&format!("/quests/{id}")).json;
+    let mut late = play.model.let_days_pass(days);
+    for id in &late {
+        eventually("the quest has expired", || read(id)["state"] != "taken");
         *play.outcomes.entry("expired".into()).or_default() += 1;
     }
+    // No rule says in which order quests that fall due together are paid.
+    late.sort_by_cached_key(|id| read(id)["completed_at"].as_str().map(|at| at.parse::<DateTime<Utc>>().unwrap()));
+    play.model.end_overdue(&late);
 }
 
 /// One to three, by id, and most often with someone among these.

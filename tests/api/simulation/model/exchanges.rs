@@ -57,11 +57,12 @@ impl Model {
     /// No move offers money for items without a limit or a stock, so a loop can only be a single listing.
     pub fn save_exchange(&mut self, id: Id, exchange: Exchange) -> Outcome {
         let Exchange { price, ware, ref rolls, stock, limit, window } = exchange;
+        let has_closed = window.1.is_some_and(|closing| closing <= chrono::Utc::now());
         refuse(&[
             (self.names_no_item(price) || self.names_no_item(ware), INVALID),
             (rolls.iter().any(|(item, _)| !self.tradable.contains_key(item)), INVALID),
             (ware.amount == 0 && ware.loot.is_none() && rolls.is_empty(), INVALID),
-            (ware.amount > price.amount && stock.is_none() && limit.is_none(), INVALID),
+            (ware.amount > price.amount && stock.is_none() && limit.is_none() && !has_closed, INVALID),
             (window.is_backward(), INVALID),
         ])?;
         self.exchanges.insert(id, exchange.clone());

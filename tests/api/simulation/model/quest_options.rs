@@ -99,8 +99,11 @@ impl Model {
         }
         let is_late =
             |it: &Quest| matches!(it.state, State::Taken(_)) && it.attempt.due_at.is_some_and(|due| due < Utc::now());
-        let late = Vec::from_iter(self.quests.iter().filter(|(_, quest)| is_late(quest)).map(|(id, _)| *id));
-        for &id in &late {
+        self.quests.iter().filter(|(_, quest)| is_late(quest)).map(|(id, _)| *id).collect()
+    }
+
+    pub fn end_overdue(&mut self, late: &[Id]) {
+        for &id in late {
             let quest = self.quests.get_mut(&id).unwrap();
             let (holder, is_done) = (quest.holder().unwrap(), !quest.options.tasks.is_empty() && quest.is_finished());
             match (is_done, quest.needs_review) {
@@ -109,7 +112,6 @@ impl Model {
                 (false, _) => drop(self.give_back(id)),
             }
         }
-        late
     }
 
     fn held_runs(&self, hunter: Id, repeatable: Id) -> impl Iterator<Item = (&Id, &Quest)> {
