@@ -231,7 +231,13 @@ impl Model {
     pub fn change_terms(&mut self, id: Id, objective: Objective, reward: i64) -> Outcome {
         let quest = found(self.quests.get_mut(&id))?;
         let rank = objective.rank(self.game).filter(|rank| reward >= rank.min_reward);
-        refuse(&[(rank.is_none(), INVALID), (quest.state != State::Available, NOT_AVAILABLE)])?;
+        let range = quest.rank.min_power_each..=quest.options.max_power.unwrap_or(i64::MAX);
+        let is_shut_out = |power: i64| range.contains(&power) && rank.is_some_and(|rank| power < rank.min_power_each);
+        refuse(&[
+            (rank.is_none(), INVALID),
+            (quest.state != State::Available, NOT_AVAILABLE),
+            (quest.sign_ups.iter().any(|hunter| is_shut_out(self.hunters[hunter].power)), (409, "power_too_low")),
+        ])?;
         (quest.objective, quest.rank, quest.reward) = (objective, rank.unwrap(), reward);
         Ok(self.quest(id))
     }
