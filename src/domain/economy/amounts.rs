@@ -69,6 +69,11 @@ impl Amounts {
         Coppers(self.entries().filter(|(_, asset, _)| *asset == Asset::Money).map(|(.., amount)| amount).sum())
     }
 
+    /// One may come several times.
+    pub fn hunters(&self) -> impl Iterator<Item = UserId> {
+        self.entries().filter_map(|(owner, ..)| owner.hunter())
+    }
+
     pub fn item_ids(&self) -> Vec<ItemId> {
         self.entries()
             .filter_map(|(_, asset, _)| if let Asset::Item(item) = asset { Some(item) } else { None })

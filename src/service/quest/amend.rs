@@ -77,7 +77,8 @@ pub fn amend(
     })
 }
 
-/// Locks a completed quest, its participants, its host and the `others`. Returns its settlement, and those hunters who exist.
+/// Locks a completed quest, its participants, its host, the `others` and anyone who was forgiven something. Returns
+/// its settlement, and those participants, host and others who exist.
 pub(in crate::service) fn lock(
     db: &mut Db,
     officer: &Caller,
@@ -92,7 +93,8 @@ pub(in crate::service) fn lock(
         quest.participant_ids().into_iter().chain(quest.paid_host()).chain(others.iter().copied()),
     ));
     transfers::lock_parties_of(db, officer, &hunters)?;
-    session::lock_hunters(db, officer, hunters.iter().copied())?;
+    let (_, forgiven) = settlement::last_amendment(db, officer.guild, id)?.unwrap_or_default();
+    session::lock_hunters(db, officer, hunters.iter().copied().chain(forgiven.hunters()))?;
     let Some(quest) = store::quest::lock(db, officer.guild, officer.rules(), id)? else { return Ok(None) };
     let payees = settlement::payees(db, officer.guild, &quest, hunters)?;
     // A host may correct their own session, except for their own reward.
@@ -150,7 +152,9 @@ pub(in crate::service) fn apply(
             later_gains.insert(payee.id, store::hero::experience::since(db, guild, payee.id, paid_at)?);
         }
     }
-    let hunters = Vec::from_iter(payees.iter().map(|payee| payee.id));
+    // Someone whom an earlier amendment removed may have kept something, and would count as deleted if left out.
+    let hunters = payees.iter().map(|payee| payee.id).chain(before.forgiven.hunters());
+    let hunters = Vec::from_iter(BTreeSet::from_iter(hunters));
     let mut correction = transfers::open_correction(db, officer, &hunters, &items, paid_at)?;
     correction.memo = quest.definition.title.to_string();
     correction.quest = Some(quest.id);

@@ -6,7 +6,7 @@ use super::lifecycle;
 use crate::{
     domain::{
         change_set::{ChangeSet, HeroExperience, Payout},
-        economy::money::Coppers,
+        economy::{amounts::Amounts, money::Coppers},
         quest::{
             Quest,
             payout::{Payee, Settlement},
@@ -43,14 +43,19 @@ const PAYOUTS: &str = "
 const LAST_AMENDMENT: &str = "
     SELECT created_at, forgiven FROM amendments WHERE guild_id = :guild AND quest_id = :quest ORDER BY id DESC LIMIT 1";
 
+/// When the quest was last amended, and all that is forgiven since then.
+pub fn last_amendment(db: &mut Db, guild: GuildId, quest: QuestId) -> Result<Option<(DateTime<Utc>, Amounts)>> {
+    let found: Option<(DateTime<Utc>, String)> = optional(db, LAST_AMENDMENT, &[("guild", &guild), ("quest", &quest)])?;
+    found.map(|(at, forgiven)| Ok((at, serde_json::from_str(&forgiven)?))).transpose()
+}
+
 /// The settlement of a completed quest. It takes several queries, so the quest must be locked or read again afterwards.
 pub fn load(db: &mut Db, guild: GuildId, mut quest: Quest) -> Result<Settlement> {
     type Row = (UserId, Coppers, i64, Option<i64>, Option<i64>);
     let hunters = quest.participant_ids();
     let key: Params = &[("guild", &guild), ("quest", &quest.id), ("hunters", &hunters)];
     let paid: Vec<Row> = rows(db, PAYOUTS, key)?;
-    let (amended_at, forgiven) = optional::<(DateTime<Utc>, String)>(db, LAST_AMENDMENT, key)?.unzip();
-    let forgiven = forgiven.as_deref().map(serde_json::from_str).transpose()?;
+    let (amended_at, forgiven) = last_amendment(db, guild, quest.id)?.unzip();
 
     // Earlier releases did not record experience, so it is taken to be what the hero would gain now.
     let unrecorded = Vec::from_iter(paid.iter().filter(|row| row.3.is_none()).map(|row| row.0));

@@ -112,6 +112,24 @@ fn if_match_takes_the_tag_of_the_settlement_or_of_the_quest() {
 }
 
 #[test]
+fn what_a_removed_hunter_was_forgiven_stays_theirs_through_later_amendments() {
+    let guild = Guild::new();
+    let [aria, bram, cora] = [50; 3].map(|power| guild.hunter(power));
+    let quest = settled(&guild, &[&aria, &bram], json!({}), reward(6000));
+    bram.spend(coppers(3000)).expect_ok();
+    guild.master.amend(&quest, forgiving(hunter_ids(&[&aria, &cora]))).expect_ok();
+
+    let without_him = guild.master.amend(&quest, reward(6001)).expect_ok();
+
+    assert_has(&without_him["forgiven"], json!([{"hunter_id": bram.id, "amount_coppers": 3000}]));
+    assert_eq!(guild.treasury(), 1);
+    // He kept his share, so he is not paid it again.
+    guild.master.amend(&quest, hunter_ids(&[&aria, &bram])).expect_ok();
+    assert_eq!([&aria, &bram, &cora].map(|hunter| hunter.purse()), [3000, 0, 0]);
+    guild.assert_balanced();
+}
+
+#[test]
 fn a_shortfall_names_the_hunter_and_is_forgiven_only_once() {
     let guild = Guild::new();
     let (aria, rope) = (guild.hunter(50), guild.item());
