@@ -45,14 +45,14 @@ const HISTORY: &str = "
 pub fn run(testbed: &Testbed) -> Result<()> {
     testbed.seed("conditions_plain", || {
         fill(&testbed.serve("conditions_plain")?.master()?)?;
-        testbed.execute("conditions_plain", "VACUUM ANALYZE")
+        testbed.vacuum("conditions_plain")
     })?;
     testbed.seed("conditions", || {
         testbed.copy("conditions_plain", "conditions")?;
         post_conditional_quests(&testbed.serve("conditions")?.master()?)?;
         testbed.execute("conditions", &HISTORY.replace("$runs", &testbed.options.runs.to_string()))?;
         // As months of play would have left it.
-        testbed.execute("conditions", "VACUUM ANALYZE")
+        testbed.vacuum("conditions")
     })?;
     testbed.copy("conditions", "conditions_played")?;
     let (plain, conditional) = (testbed.serve("conditions_plain")?, testbed.serve("conditions_played")?);

@@ -50,7 +50,7 @@ pub fn run(testbed: &Testbed) -> Result<()> {
             fill(&testbed.serve(&database)?.master()?, hunters)?;
             testbed.execute(&database, HISTORY)?;
             // As years of play would have left it.
-            testbed.execute(&database, "VACUUM ANALYZE")
+            testbed.vacuum(&database)
         })?;
         rows.iter_mut().zip(costs(&testbed.serve(&database)?)?).for_each(|(row, cost)| row.push(format!("{cost:.2}")));
         header.push(format!("{} / {}", grouped(hunters), grouped(hunters * 10)));

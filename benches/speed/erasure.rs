@@ -30,7 +30,7 @@ pub fn run(testbed: &Testbed) -> Result<()> {
     for (name, events) in ERASED.into_iter().chain([(OTHER, EVENTS - ERASED.iter().map(|it| it.1).sum::<u32>())]) {
         hunters.push(enrol(testbed, &master, name, events)?);
     }
-    testbed.execute(DATABASE, "VACUUM ANALYZE")?;
+    testbed.vacuum(DATABASE)?;
     let other = hunters.pop().context("no hunter")?;
     let player = master.as_hunter(other)?;
     let tip = json!({"amount_coppers": 1, "reason": "A tip"});

@@ -110,7 +110,7 @@ pub fn run(testbed: &Testbed) -> Result<()> {
     testbed.seed(SEEDED, || {
         fill(&testbed.serve(SEEDED)?)?;
         testbed.execute(SEEDED, LONG_FEED)?;
-        testbed.execute(SEEDED, "VACUUM ANALYZE")
+        testbed.vacuum(SEEDED)
     })?;
     testbed.copy(SEEDED, DATABASE)?;
     let trickled = Fixture::open(testbed)?;

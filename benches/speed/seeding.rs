@@ -32,7 +32,7 @@ pub fn reset(testbed: &Testbed, binary: &Path, database: &str, guilds: u32) -> R
             master.import("quests", header, (0..quests).map(quest_row))?;
         }
         // As pgbench does to its own tables.
-        testbed.execute(&seeded, "VACUUM ANALYZE")
+        testbed.vacuum(&seeded)
     })?;
     testbed.copy(&seeded, database)
 }

@@ -67,9 +67,18 @@ impl<'a> Testbed<'a> {
         self.connect(database)?.batch_execute(sql).with_context(|| sql.to_owned())
     }
 
+    /// Vacuums and analyses as autovacuum would, which leaves alone the tables that were never written.
+    pub fn vacuum(&self, database: &str) -> Result<()> {
+        let written = "(SELECT string_agg(relid::regclass::text, ', ') FROM pg_stat_user_tables WHERE pg_relation_size(relid) > 0)";
+        self.execute(database, &format!("VACUUM ANALYZE {}", self.query_in(database, written)?))
+    }
+
     fn query(&self, expression: &str) -> Result<String> {
-        let mut connection = self.connect(ADMIN_DATABASE)?;
-        Ok(select(dsl::sql::<Text>(expression)).get_result(&mut connection)?)
+        self.query_in(ADMIN_DATABASE, expression)
+    }
+
+    fn query_in(&self, database: &str, expression: &str) -> Result<String> {
+        Ok(select(dsl::sql::<Text>(expression)).get_result(&mut self.connect(database)?)?)
     }
 
     /// Creates and fills a database, unless an earlier run finished doing so.
