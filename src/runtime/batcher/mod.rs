@@ -14,7 +14,7 @@ use std::{
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
-use self::queues::{MAX_BATCH, Queues};
+use self::queues::{MAX_BATCH, Overlap, Queues};
 use super::database::{Database, within_deadline};
 use crate::service::{
     Error, Result,
@@ -27,8 +27,10 @@ use crate::service::{
     use_case::UseCase,
 };
 
+/// A batch of reads that takes longer is heavy enough to be worth a second core.
+const READ_OVERLAP: Overlap = Overlap { waiting: MAX_BATCH, slow_after: Duration::from_millis(1) };
 /// Less than a whole batch, since a commit leaves the processor idle.
-const MIN_PARALLEL_WRITES: usize = 12;
+const WRITE_OVERLAP: Overlap = Overlap { waiting: 12, slow_after: Duration::from_millis(10) };
 /// With so many writes waiting in the shared queue, a guild gets its own.
 const MAX_SHARED: usize = 8;
 /// How long a guild that may have delayed a batch stays out of the shared queue.
@@ -63,8 +65,8 @@ impl<T: Send + 'static> PendingRead<T> {
 
 impl Batcher {
     pub fn new(database: Arc<Database>) -> Self {
-        let reads = Queues::new(database.clone(), MAX_BATCH, read::run);
-        let writes = Queues::new(database.clone(), MIN_PARALLEL_WRITES, |db, writes| {
+        let reads = Queues::new(database.clone(), READ_OVERLAP, read::run);
+        let writes = Queues::new(database.clone(), WRITE_OVERLAP, |db, writes| {
             write::run(db, writes, |client: oneshot::Sender<WriteResult>, result| drop(client.send(result)))
         });
         Self { reads, writes, kept_apart: Mutex::default(), database }

@@ -27,16 +27,22 @@ pub const MAX_BATCH: usize = 32;
 /// A queue is first come, first served. A request that finds it this long, or whose sender already has a whole batch in
 /// it, goes elsewhere.
 const MAX_QUEUED: usize = 256;
-/// Once a batch has taken this long, a free worker starts the next, however small.
-const SLOW_BATCH: Duration = Duration::from_millis(10);
+
+/// When a batch starts beside the one that is running: as soon as either holds. Each batch has a fixed cost, so
+/// starting at once would serve fewer.
+#[derive(Clone, Copy)]
+pub struct Overlap {
+    /// So many requests wait.
+    pub waiting: usize,
+    /// The running batch has taken this long.
+    pub slow_after: Duration,
+}
 
 /// A queue's key is the one under which its batches wait in the fair queue.
 pub struct Queues<Job> {
     /// How many batches of one queue may run at once.
     max_workers: usize,
-    /// Fewer requests than this wait for the batch that is running. Each batch has a fixed cost, so starting at once
-    /// would serve fewer.
-    min_parallel_batch: usize,
+    overlap: Overlap,
     run_batch: RunBatch<Job>,
     by_key: Mutex<HashMap<FairnessKey, Queue<Job>>>,
     database: Arc<Database>,
@@ -64,11 +70,11 @@ struct Entry<Job> {
 }
 
 impl<Job: Send + 'static> Queues<Job> {
-    pub fn new(database: Arc<Database>, min_parallel_batch: usize, run_batch: RunBatch<Job>) -> Arc<Self> {
+    pub fn new(database: Arc<Database>, overlap: Overlap, run_batch: RunBatch<Job>) -> Arc<Self> {
         // At least two, so that one batch is read and decided while another commits.
         let max_workers = std::thread::available_parallelism().map_or(1, usize::from).max(2);
         let runtime = Handle::current();
-        Arc::new(Self { max_workers, min_parallel_batch, run_batch, by_key: Mutex::default(), database, runtime })
+        Arc::new(Self { max_workers, overlap, run_batch, by_key: Mutex::default(), database, runtime })
     }
 
     /// A worker that waits for a connection is counted by the fair queue, and stands for one of these.
@@ -117,7 +123,7 @@ impl<Job: Send + 'static> Queues<Job> {
 
     fn add_worker_if_needed(&self, queue: &mut Queue<Job>) -> bool {
         let unclaimed = queue.waiting.len().saturating_sub(queue.starting * MAX_BATCH);
-        let least = if queue.workers == queue.slow { 1 } else { self.min_parallel_batch };
+        let least = if queue.workers == queue.slow { 1 } else { self.overlap.waiting };
         let is_needed = queue.workers < self.max_workers && unclaimed >= least;
         queue.workers += usize::from(is_needed);
         queue.starting += usize::from(is_needed);
@@ -172,7 +178,7 @@ impl<Job: Send + 'static> Queues<Job> {
                 }
             };
             let mut running = pin!(self.database.run(key, batch));
-            let (result, was_slow) = match timeout(SLOW_BATCH, &mut running).await {
+            let (result, was_slow) = match timeout(self.overlap.slow_after, &mut running).await {
                 Ok(result) => (result, false),
                 Err(_) => {
                     if self.note_slow_batch(key) {
