@@ -6,7 +6,10 @@ use diesel_migrations::MigrationHarness;
 use super::{TRANSACTION_SETTINGS, Table, known_migrations, quoted};
 use crate::store::{
     Db, Result,
-    db::statement::{execute, rows},
+    db::{
+        statement::{execute, rows},
+        statistics,
+    },
     migration::MigrationError,
 };
 
@@ -18,9 +21,12 @@ pub fn migrate_to(db: &mut Db, versions: &[String]) -> std::result::Result<(), M
     Ok(())
 }
 
-/// The statements that put the foreign keys and triggers back, which checks every reference.
+/// The foreign keys and triggers of some tables. Putting them back checks every reference.
 #[must_use]
-pub struct DisabledConstraints(Vec<String>);
+pub struct DisabledConstraints {
+    tables: Vec<String>,
+    undo: Vec<String>,
+}
 
 /// Lets the tables be filled in any order, and clears what the migrations put in them: the backup has that too.
 pub fn disable_constraints(db: &mut Db, tables: &[Table]) -> Result<DisabledConstraints> {
@@ -34,18 +40,19 @@ pub fn disable_constraints(db: &mut Db, tables: &[Table]) -> Result<DisabledCons
             undo.push(format!("ALTER TABLE {table} ADD CONSTRAINT {} {definition}", quoted(&name)));
         }
         db.batch_execute(&format!("ALTER TABLE {table} DISABLE TRIGGER USER"))?;
-        undo.push(format!("ALTER TABLE {table} ENABLE TRIGGER USER; ANALYZE {table}"));
+        undo.push(format!("ALTER TABLE {table} ENABLE TRIGGER USER"));
     }
     // A server that waits to be set up may have its certificate already.
     for table in tables.iter().filter(|table| table.name != "certificates") {
         db.batch_execute(&format!("DELETE FROM {}", quoted(&table.name)))?;
     }
-    Ok(DisabledConstraints(undo))
+    Ok(DisabledConstraints { tables: tables.iter().map(|table| quoted(&table.name)).collect(), undo })
 }
 
 impl DisabledConstraints {
     pub fn enable(self, db: &mut Db) -> Result<()> {
-        self.0.iter().try_for_each(|statement| Ok(db.batch_execute(statement)?))
+        self.tables.iter().try_for_each(|table| statistics::analyze(db, table))?;
+        self.undo.iter().try_for_each(|statement| Ok(db.batch_execute(statement)?))
     }
 }
 

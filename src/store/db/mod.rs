@@ -11,6 +11,7 @@ pub mod lock_order;
 pub mod page;
 pub mod pool;
 pub mod statement;
+pub mod statistics;
 pub mod transaction;
 pub mod trigrams;
 

@@ -127,7 +127,7 @@ pub fn save(db: &mut Db, guild: GuildId, plan: &Plan) -> Result<Vec<UserId>> {
 }
 
 pub fn analyze(db: &mut Db, plan: &Plan) -> Result<()> {
-    super::analyze(db, "users, parties, purses, hunter_external_ids", plan.new.len() + plan.changed.len())
+    super::analyze(db, &["users", "parties", "purses", "hunter_external_ids"], plan.new.len() + plan.changed.len())
 }
 
 const LOCK_PURSES: &str = "

@@ -95,7 +95,7 @@ pub fn save(db: &mut Db, guild: GuildId, lines: &[ItemLine], now: DateTime<Utc>)
         ids.extend(lines.iter().map(|line| line.id).zip(save_items(db, guild, lines)?));
     }
     lines.chunks(BATCH).try_for_each(|lines| save_sales(db, guild, lines, &ids, now))?;
-    super::analyze(db, "items, shop_items", lines.len())
+    super::analyze(db, &["items", "shop_items"], lines.len())
 }
 
 /// Returns each line's item.

@@ -13,7 +13,10 @@ use diesel::connection::SimpleConnection;
 
 use super::{
     Db, Result,
-    db::transaction::{LockSpace, advisory_lock},
+    db::{
+        statistics,
+        transaction::{LockSpace, advisory_lock},
+    },
 };
 use crate::domain::types::ids::GuildId;
 
@@ -28,9 +31,10 @@ pub fn lock_imports(db: &mut Db, guild: GuildId) -> Result<()> {
 
 /// Updates the planner's statistics after a large import, without waiting for autovacuum. A small sample is enough until
 /// that comes.
-fn analyze(db: &mut Db, tables: &str, rows_written: usize) -> Result<()> {
+fn analyze(db: &mut Db, tables: &[&str], rows_written: usize) -> Result<()> {
     if rows_written >= BATCH {
-        db.batch_execute(&format!("SET LOCAL default_statistics_target = 10; ANALYZE (SKIP_LOCKED) {tables}"))?;
+        db.batch_execute("SET LOCAL default_statistics_target = 10")?;
+        tables.iter().try_for_each(|table| statistics::analyze(db, table))?;
     }
     Ok(())
 }

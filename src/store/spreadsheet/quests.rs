@@ -132,5 +132,5 @@ pub fn update(db: &mut Db, guild: GuildId, edits: &[(QuestId, &QuestDefinition)]
 }
 
 pub fn analyze(db: &mut Db, rows_written: usize) -> Result<()> {
-    super::analyze(db, "quests", rows_written)
+    super::analyze(db, &["quests"], rows_written)
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{expect_refusal, in_folder, on_database, serve_database, serve_folder, utf8};
+use crate::spreadsheet::import;
 use crate::support::*;
 
 /// All that the Guild Master can read, by path.
@@ -150,6 +151,21 @@ fn a_large_table_arrives_whole_and_a_strangers_table_is_named_and_left_out() {
     assert!(said.contains("notes"), "{said}");
     let digest = "SELECT md5(string_agg(item::text, '' ORDER BY id)) FROM shop_items item";
     assert_eq!(copy.connect().texts(digest), guild.database.connect().texts(digest));
+}
+
+/// The planner picks any index of a table that it knows to be empty, and connections keep that plan while it fills.
+#[test]
+fn an_import_and_a_restore_analyse_only_the_tables_with_rows() {
+    let guild = TestGuild::new();
+    let roster = String::from_iter((0..1000).map(|n| format!("Hunter {n},30\n")));
+    import(&guild.master, "hunters", format!("name,power\n{roster}")).expect_ok();
+    let (_server, copy) = restored(&back_up(&guild.database));
+
+    for database in [&guild.database, &copy] {
+        let known_rows = "SELECT relname || ' ' || reltuples FROM pg_class
+            WHERE relname IN ('parties', 'purses', 'quests') ORDER BY relname";
+        assert_eq!(database.connect().texts(known_rows), ["parties -1", "purses 1000", "quests -1"]);
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
--- A row for each hunter: their last_completions, all or only some, and the runs that they hold. One that is overdue is as good as gone,
+-- A row for each hunter: their completions, all or only some, and the runs that they hold. One that is overdue is as good as gone,
 -- or as submitted if its tasks are full.
 SELECT statement_timestamp(), (SELECT past_time_zones::text FROM guilds WHERE id = :guild), hunter.id, hunter.version, done.*, runs.*
 FROM unnest(:hunters::bigint[]) wanted,
