@@ -124,9 +124,8 @@ pub fn list(
         }
     };
     let among_readers = |own: Option<UserId>| {
-        let its_event = events::position
-            .eq(plus_zero(event_readers::position))
-            .and(plus_zero(events::guild_id).eq(event_readers::guild_id));
+        let its_event =
+            events::position.eq(event_readers::position).and(plus_zero(events::guild_id).eq(event_readers::guild_id));
         let page = event_readers::table
             .inner_join(events::table.on(its_event))
             .filter(event_readers::guild_id.eq(guild.0).and(event_readers::hunter_id.nullable().eq(own.map(|id| id.0))))

@@ -35,7 +35,7 @@ const OF_HUNTER: &str = "
             AND -position > -:before AND -position < -:after ORDER BY -position :direction LIMIT :rows)
         UNION ALL
         (SELECT event.* FROM event_readers reader,
-            LATERAL (SELECT * FROM shown WHERE position = reader.position + 0 AND guild_id + 0 = reader.guild_id) event
+            LATERAL (SELECT * FROM shown WHERE position = reader.position AND guild_id + 0 = reader.guild_id) event
         WHERE reader.guild_id = :guild AND reader.hunter_id = :hunter
             AND reader.position < :before AND reader.position > :after ORDER BY reader.position :order LIMIT :rows)
     ) events
