@@ -60,7 +60,7 @@ impl AppContext {
         let mut lease = self.pool.lease()?;
         if lease.is_new {
             // It may lead to another database than the last one did. If this fails, it is closed.
-            self.auth_cache.start_over();
+            self.auth_cache.rewind();
             epoch = self.noting_refusal(self.enter_epoch(lease.db()))?;
         }
         if epoch != self.epoch() || authorized_in.is_some_and(|authorized_in| authorized_in != epoch) {

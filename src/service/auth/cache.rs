@@ -95,12 +95,15 @@ impl AuthCache {
         Ok(())
     }
 
-    /// Resets the cache: after a crash or failover, the database may reuse transaction ids and may have lost an
-    /// edition.
+    /// Has the next refresh read every change: after a crash or failover, the database may reuse transaction ids.
+    pub(in crate::service) fn rewind(&self) {
+        self.0.write().watermark = 0;
+    }
+
+    /// For a new epoch, in which the database may also have lost an edition.
     pub(in crate::service) fn start_over(&self) {
-        let mut state = self.0.write();
-        state.watermark = 0;
-        state.editions.clear();
+        self.rewind();
+        self.0.write().editions.clear();
     }
 
     pub(in crate::service) fn forget_expired(&self) {
