@@ -62,6 +62,8 @@ test("an organiser runs a campaign by the guide @phone", async ({ signedIn, newB
     await press(master, "Plan a session");
     await field(master, "Seats go to").selectOption({ label: "Those who have waited longest" });
     await submitDialog(master, "Post session", { Title: "The abbey", Starts: "2099-07-04T19:00", Location: "Mill" });
+    // The event of a guild's first session redraws the screen, which could take the focus from a key that is pressed.
+    await master.reload();
     await openSession(master, "The abbey");
     await press(master, "Copy to later dates: The abbey");
     await submitDialog(master, "Post copies", { Copies: 2 });

@@ -76,6 +76,7 @@ test("a counter is ranked, corrected and deleted", async ({ signedIn, guild }) =
 
   await visit(master, "leaderboard");
   await field(master, "Ranked by").selectOption("counter:wolf");
+  await expect(master).toHaveURL(/by=counter/);
   await expect(master.locator(".podium")).toContainText("1,100");
   await master.reload();
   await expect(master.locator(".podium")).toContainText("1,100");
