@@ -117,7 +117,8 @@ pub fn set_completed(db: &mut Db, guild: GuildId, quest: &Quest, hunter: UserId,
         return execute(db, RECORD_COMPLETION, params);
     }
     execute(db, FORGET_COMPLETION, params)?;
-    if quest.run.is_some() { execute(db, RECALL_OTHER_RUN, params) } else { Ok(()) }
+    // Also for a quest that is no run, since it may once have been repeatable.
+    execute(db, RECALL_OTHER_RUN, params)
 }
 
 const UPDATE_PAYOUT: &str = "

@@ -200,6 +200,21 @@ fn a_run_that_goes_to_another_hunter_takes_its_repeat_limit_along() {
 }
 
 #[test]
+fn a_run_still_meets_a_prerequisite_when_its_hunter_is_taken_off_the_quest_itself() {
+    let guild = Guild::new();
+    let [aria, bram] = [50; 2].map(|power| guild.hunter(power));
+    let quest = guild.simple_quest(json!({"repeat": "once"}));
+    let sequel = guild.simple_quest(json!({"requires": [quest.id]}));
+    aria.complete(&quest, Solo);
+    guild.master.patch(&quest.path, json!({"repeat": null})).expect_ok();
+    aria.complete(&quest, Solo);
+
+    guild.master.amend(&quest, hunter_ids(&[&bram])).expect_ok();
+
+    assert_eq!([&aria, &bram].map(|hunter| json!(hunter.reasons(&sequel, "solo"))), [json!([]), json!([])]);
+}
+
+#[test]
 fn a_hero_made_since_is_left_alone_and_a_retired_hunter_is_corrected() {
     let guild = Guild::new();
     let [aria, retired] = [50; 2].map(|power| guild.hunter(power));
