@@ -22,8 +22,10 @@ fn changing_the_zone_never_lets_a_quest_repeat_sooner() {
     paid.submit(&daily).expect_ok();
     guild.master.post_empty(&run.at("approve")).expect_ok();
     waiting.complete(&daily, Solo);
+    // As if the guild had begun in this zone, or the earlier takes would also fall in a day of the zone that it left.
     guild.database.connect().execute(
-        "UPDATE last_completions SET taken_at = taken_at - interval '6 hours';
+        "UPDATE guilds SET past_time_zones = NULL;
+        UPDATE last_completions SET taken_at = taken_at - interval '6 hours';
         UPDATE quests SET taken_at = taken_at - interval '6 hours' WHERE run_of > 0",
     );
     let next_turns = || {
